@@ -19,6 +19,7 @@ namespace hpf::layout {
 inline constexpr int64_t kMaxRank = 7;
 /// With these limits no cell, course or address overflows 64 bits.
 inline constexpr int64_t kMaxExtent = int64_t{1} << 48;
+inline constexpr int64_t kMaxElements = int64_t{1} << 56;
 inline constexpr int64_t kMaxCourseSize = int64_t{1} << 56;
 inline constexpr int64_t kMaxProcessors = int64_t{1} << 24;
 
