@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The precompiled header and the linters rely on the Clang that matches LLVM.
+set(CMAKE_C_COMPILER clang-22 CACHE STRING "C compiler")
+set(CMAKE_CXX_COMPILER clang++-22 CACHE STRING "C++ compiler")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
+
+project(hpf VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Without this sloppiness ccache refuses whatever uses a precompiled header.
+set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_SLOPPINESS=pch_defines,time_macros ccache
+    CACHE STRING "Command that wraps the C++ compiler")
+
+# CMAKE_POSITION_INDEPENDENT_CODE would give executables -fPIE, and they could
+# not share the libraries' precompiled header.
+add_compile_options(-fPIC -fno-semantic-interposition -Wall -Wextra)
+add_link_options(-fuse-ld=lld)
+
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C)
+add_compile_definitions(OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+
+include_directories(include ${PROJECT_BINARY_DIR}/include)
+include(cmake/AddHPF.cmake)
+enable_testing()
+
+add_subdirectory(include/hpf)
+add_subdirectory(lib)
+add_subdirectory(tools)
+add_subdirectory(test)
+add_subdirectory(unittests)

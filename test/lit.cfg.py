@@ -1,0 +1,44 @@
+"""Configures lit, which provides `config` and `lit_config`."""
+
+import os
+import sys
+
+import lit.formats
+
+config.name = "hpf"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.hpf_source_dir, "test")
+config.test_exec_root = os.path.join(config.hpf_build_dir, "test")
+lit_config.maxIndividualTestTime = 600
+
+# Tests name hpf-opt, hpfc, FileCheck, not and mlir-translate as a user would.
+config.environment["PATH"] = os.pathsep.join([
+    os.path.join(config.hpf_build_dir, "bin"),
+    config.llvm_tools_dir,
+    config.environment["PATH"],
+])
+
+# Tests run side by side, perhaps as root, with more ranks than cores.
+config.environment.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_hwloc_base_binding_policy="none",
+    OMPI_MCA_mpi_yield_when_idle="1",
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_btl_vader_single_copy_mechanism="none",
+)
+
+include_dirs = [os.path.join(config.hpf_source_dir, "include"),
+                *config.mpi_include_dirs]
+config.substitutions += [
+    ("%mpirun", f"timeout 300 {config.mpiexec}"),
+    ("%python", sys.executable),
+    ("%cxx", " ".join(["clang++ -std=c++20 -DOMPI_SKIP_MPICXX",
+                       *(f"-I{path}" for path in include_dirs)])),
+    ("%{source}", config.hpf_source_dir),
+    ("%{build}", config.hpf_build_dir),
+]

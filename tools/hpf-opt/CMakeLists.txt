@@ -1,0 +1,1 @@
+add_hpf_tool(hpf-opt hpf-opt.cpp)
