@@ -1,0 +1,4 @@
+add_subdirectory(Layout)
+add_subdirectory(Dialect/HPF/IR)
+add_subdirectory(Dialect/HPF/Transforms)
+add_subdirectory(Driver)

@@ -1,0 +1,2 @@
+add_subdirectory(Dialect/HPF/IR)
+add_subdirectory(Dialect/HPF/Transforms)

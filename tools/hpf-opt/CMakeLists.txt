@@ -1,1 +1,1 @@
-add_hpf_tool(hpf-opt hpf-opt.cpp)
+add_hpf_tool(hpf-opt hpf-opt.cpp LINK HPFDriver)

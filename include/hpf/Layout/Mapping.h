@@ -92,6 +92,8 @@ struct Subscript {
   /// than two elements get stride 1, and none get first element 0, because the
   /// stated values may then be large enough to overflow.
   Section select(const Dimension &dimension) const;
+
+  bool operator==(const Subscript &) const = default;
 };
 
 /// Checks that no stride is 0 and that every selected element is in bounds. A

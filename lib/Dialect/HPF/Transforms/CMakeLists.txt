@@ -1,0 +1,4 @@
+add_hpf_library(HPFTransforms
+  CheckConstants.cpp
+  ExpandStatements.cpp
+  LINK HPFDialect)

@@ -1,0 +1,3 @@
+add_hpf_library(HPFDriver
+  Registration.cpp
+  LINK HPFTransforms)

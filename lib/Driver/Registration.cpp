@@ -1,0 +1,19 @@
+//===- Registration.cpp - The dialects and passes of hpf ------------------===//
+
+#include "hpf/Driver/Registration.h"
+#include "hpf/Dialect/HPF/IR/HPFDialect.h"
+#include "hpf/Dialect/HPF/Transforms/Passes.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+
+void hpf::registerDialects(mlir::DialectRegistry &registry) {
+  registry.insert<HPFDialect>();
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+}
+
+void hpf::registerPasses() {
+  registerHPFTransformsPasses();
+  mlir::registerAllPasses();
+}
