@@ -11,3 +11,7 @@ function(add_hpf_unittest name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_hpf_unittest(HPFStrategyTests
+  Layout/DeltaTableTest.cpp
+  Layout/SetsTest.cpp
+  LINK HPFLayout)
