@@ -1,2 +1,3 @@
 add_subdirectory(Dialect/HPF/IR)
 add_subdirectory(Dialect/HPF/Transforms)
+add_subdirectory(Conversion/HPFToLLVM)

@@ -1,3 +1,3 @@
 add_hpf_library(HPFDriver
   Registration.cpp
-  LINK HPFTransforms)
+  LINK HPFToLLVM HPFTransforms)

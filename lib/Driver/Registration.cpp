@@ -1,6 +1,7 @@
 //===- Registration.cpp - The dialects and passes of hpf ------------------===//
 
 #include "hpf/Driver/Registration.h"
+#include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/InitAllDialects.h"
@@ -15,5 +16,6 @@ void hpf::registerDialects(mlir::DialectRegistry &registry) {
 
 void hpf::registerPasses() {
   registerHPFTransformsPasses();
+  registerHPFToLLVMPasses();
   mlir::registerAllPasses();
 }

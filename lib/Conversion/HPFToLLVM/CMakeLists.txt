@@ -1,0 +1,6 @@
+add_hpf_library(HPFToLLVM
+  HPFToLLVM.cpp
+  RuntimeBuilder.cpp
+  StatementOpsToLLVM.cpp
+  WrapMain.cpp
+  LINK HPFDialect)
