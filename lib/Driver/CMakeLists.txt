@@ -1,3 +1,3 @@
 add_hpf_library(HPFDriver
   Registration.cpp
-  LINK HPFToLLVM HPFTransforms)
+  LINK HPFBlockCyclic HPFToLLVM HPFTransforms)

@@ -1,6 +1,7 @@
 //===- Registration.cpp - The dialects and passes of hpf ------------------===//
 
 #include "hpf/Driver/Registration.h"
+#include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
@@ -17,5 +18,6 @@ void hpf::registerDialects(mlir::DialectRegistry &registry) {
 void hpf::registerPasses() {
   registerHPFTransformsPasses();
   registerHPFToLLVMPasses();
+  registerBlockCyclicPasses();
   mlir::registerAllPasses();
 }

@@ -30,6 +30,7 @@ void hpf::populateHPFToLLVMConversionPatterns(LLVMTypeConverter &converter,
     return LLVM::LLVMPointerType::get(type.getContext());
   });
   populateStatementOpsToLLVMPatterns(converter, patterns);
+  populateRankOpsToLLVMPatterns(converter, patterns);
 }
 
 /// Lets several modules, each with its own kernels, be linked together.

@@ -11,6 +11,9 @@ void populateStatementOpsToLLVMPatterns(
     const mlir::LLVMTypeConverter &converter,
     mlir::RewritePatternSet &patterns);
 
+void populateRankOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
+                                   mlir::RewritePatternSet &patterns);
+
 } // namespace hpf
 
 #endif // HPF_LIB_CONVERSION_HPFTOLLVM_PATTERNS_H

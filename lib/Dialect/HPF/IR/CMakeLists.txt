@@ -3,6 +3,7 @@ add_hpf_library(HPFDialect
   HPFAttributes.cpp
   HPFDialect.cpp
   HPFTypes.cpp
+  RankOps.cpp
   StatementOps.cpp
   Subscripts.cpp
   Syntax.cpp

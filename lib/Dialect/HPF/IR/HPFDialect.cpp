@@ -25,6 +25,7 @@ void HPFDialect::initialize() {
   registerAttributes();
   registerTypes();
   registerStatementOps();
+  registerRankOps();
   addInterfaces<HPFInlinerInterface>();
 }
 

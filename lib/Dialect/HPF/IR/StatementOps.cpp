@@ -1,6 +1,7 @@
 //===- StatementOps.cpp - Ops on whole arrays -----------------------------===//
 
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "Verification.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Builders.h"
 
@@ -32,9 +33,9 @@ static LogicalResult verifyNoProblem(CheckedOpInterface op) {
   return success();
 }
 
-static LogicalResult verifySubscripts(Operation *op, StringRef role,
-                                      ArrayType type, SubscriptsAttr subscripts,
-                                      ValueRange operands) {
+LogicalResult hpf::verifySubscripts(Operation *op, StringRef role,
+                                    ArrayType type, SubscriptsAttr subscripts,
+                                    ValueRange operands) {
   if (std::ssize(subscripts.getList()) != type.getRank())
     return op->emitOpError()
            << "expected " << type.getRank() << " subscripts for the " << role
@@ -53,17 +54,6 @@ static ArrayRef<Subscript> getKnownSubscripts(SubscriptsAttr subscripts,
     return subscripts.getList();
   SmallVector<Value> unknown;
   return foldSubscripts(subscripts, operands, unknown).getList();
-}
-
-/// Takes the types of arrays or memrefs.
-template <typename TargetType, typename SourceType>
-static LogicalResult verifySameElementType(Operation *op, TargetType target,
-                                           SourceType source) {
-  if (target.getElementType() != source.getElementType())
-    return op->emitOpError()
-           << "element types differ: target has " << target.getElementType()
-           << ", source has " << source.getElementType();
-  return success();
 }
 
 static Problem checkSameShape(ArrayRef<int64_t> target,
@@ -186,12 +176,16 @@ void CastOp::getEffects(
 // Inquiry and elements
 //===----------------------------------------------------------------------===//
 
-LogicalResult ExtentOp::verify() {
-  int64_t rank = getArray().getType().getRank();
-  if (std::cmp_greater_equal(getDimension(), rank))
-    return emitOpError() << "names dimension " << getDimension()
-                         << " of an array of rank " << rank;
+LogicalResult hpf::verifyDimension(Operation *op, ArrayType type,
+                                   uint64_t dimension) {
+  if (std::cmp_greater_equal(dimension, type.getRank()))
+    return op->emitOpError() << "names dimension " << dimension
+                             << " of an array of rank " << type.getRank();
   return success();
+}
+
+LogicalResult ExtentOp::verify() {
+  return verifyDimension(*this, getArray().getType(), getDimension());
 }
 
 template <typename ElementOp>

@@ -1,4 +1,5 @@
 add_hpf_library(HPFTransforms
   CheckConstants.cpp
   ExpandStatements.cpp
+  Partition.cpp
   LINK HPFDialect)

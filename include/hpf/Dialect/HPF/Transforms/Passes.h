@@ -15,6 +15,9 @@ namespace hpf {
 /// The patterns of `--hpf-expand-statements`.
 void populateExpandStatementsPatterns(mlir::RewritePatternSet &patterns);
 
+/// The patterns of `--hpf-partition`.
+void populatePartitionPatterns(mlir::RewritePatternSet &patterns);
+
 } // namespace hpf
 
 #endif // HPF_DIALECT_HPF_TRANSFORMS_PASSES_H

@@ -25,4 +25,13 @@ def ExpandStatementsPass : Pass<"hpf-expand-statements"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def PartitionPass : Pass<"hpf-partition"> {
+  let summary = "Rewrite assignments as the work of one rank";
+  let description = [{
+    The assignment of a scalar becomes an `hpf.sweep` that fills its tile. The
+    assignment of a section becomes an `hpf.exchange` that packs and unpacks.
+    The owner of a target element stores it. No strategy is chosen yet.
+  }];
+}
+
 #endif // HPF_DIALECT_HPF_TRANSFORMS_PASSES_TD

@@ -1,0 +1,16 @@
+add_hpf_library(HPFBlockCyclic
+  Emitter.cpp
+  ExpandToNest.cpp
+  LowerBlockCyclic.cpp
+  LowerForOwned.cpp
+  SectionValues.cpp
+
+  Auto/Auto.cpp
+  LinearAlgebraic/Frame.cpp
+  LinearAlgebraic/IBM.cpp
+  LinearAlgebraic/Mines.cpp
+  LinearAlgebraic/Polyhedron.cpp
+  Resolution/RTR.cpp
+  SetTheoretic/Sets.cpp
+  TableDriven/DeltaTables.cpp
+  LINK HPFTransforms)

@@ -1,0 +1,33 @@
+//===- Verification.h - Checks that several ops share -----------*- C++ -*-===//
+
+#ifndef HPF_LIB_DIALECT_HPF_IR_VERIFICATION_H
+#define HPF_LIB_DIALECT_HPF_IR_VERIFICATION_H
+
+#include "hpf/Dialect/HPF/IR/HPFTypes.h"
+
+namespace hpf {
+
+/// Checks the numbers of subscripts and of their operands. `role` names the
+/// array in the message.
+mlir::LogicalResult verifySubscripts(mlir::Operation *op, llvm::StringRef role,
+                                     ArrayType type, SubscriptsAttr subscripts,
+                                     mlir::ValueRange operands);
+
+/// Takes the types of arrays or memrefs.
+template <typename TargetType, typename SourceType>
+mlir::LogicalResult verifySameElementType(mlir::Operation *op,
+                                          TargetType target,
+                                          SourceType source) {
+  if (target.getElementType() != source.getElementType())
+    return op->emitOpError()
+           << "element types differ: target has " << target.getElementType()
+           << ", source has " << source.getElementType();
+  return mlir::success();
+}
+
+mlir::LogicalResult verifyDimension(mlir::Operation *op, ArrayType type,
+                                    uint64_t dimension);
+
+} // namespace hpf
+
+#endif // HPF_LIB_DIALECT_HPF_IR_VERIFICATION_H
