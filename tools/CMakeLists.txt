@@ -1,1 +1,2 @@
 add_subdirectory(hpf-opt)
+add_subdirectory(hpfc)

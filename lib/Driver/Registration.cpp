@@ -5,6 +5,7 @@
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
+#include "hpf/Driver/Pipeline.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -19,5 +20,6 @@ void hpf::registerPasses() {
   registerHPFTransformsPasses();
   registerHPFToLLVMPasses();
   registerBlockCyclicPasses();
+  registerHPFToLLVMPipeline();
   mlir::registerAllPasses();
 }

@@ -7,10 +7,10 @@
 
 namespace hpf {
 
-/// Adds the hpf dialect and the upstream dialects that programs may use.
+/// Adds the hpf dialect and all of MLIR's.
 void registerDialects(mlir::DialectRegistry &registry);
 
-/// Makes our passes and pipelines, and upstream's general ones, known by name.
+/// Makes our passes and those of MLIR known by name.
 void registerPasses();
 
 } // namespace hpf

@@ -1,0 +1,19 @@
+//===- Pipeline.h - From statements to the llvm dialect ---------*- C++ -*-===//
+
+#ifndef HPF_DRIVER_PIPELINE_H
+#define HPF_DRIVER_PIPELINE_H
+
+#include "mlir/Pass/PassManager.h"
+
+namespace hpf {
+
+/// Adds the passes of `--hpf-to-llvm` around `lowerBlockCyclic`, an instance of
+/// that pass with its options set.
+void buildHPFToLLVMPipeline(mlir::OpPassManager &manager,
+                            std::unique_ptr<mlir::Pass> lowerBlockCyclic);
+
+void registerHPFToLLVMPipeline();
+
+} // namespace hpf
+
+#endif // HPF_DRIVER_PIPELINE_H

@@ -1,0 +1,39 @@
+//===- Target.h - Machine code for one processor ----------------*- C++ -*-===//
+
+#ifndef HPF_DRIVER_TARGET_H
+#define HPF_DRIVER_TARGET_H
+
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace hpf {
+
+class Target {
+public:
+  /// `processor` is one of LLVM's names for an x86-64 processor, or "native".
+  static llvm::Expected<Target> create(llvm::StringRef processor);
+
+  /// The width of the widest vector that can be permuted: 16, 32 or 64.
+  int64_t getVectorBytes() const;
+
+  const llvm::Triple &getTriple() const { return machine->getTargetTriple(); }
+  llvm::DataLayout getDataLayout() const { return machine->createDataLayout(); }
+
+  /// Optimises `module` for the processor, and makes it refuse to start on one
+  /// that lacks its instructions.
+  llvm::Error optimize(llvm::Module &module) const;
+
+  /// Returns position-independent assembly or object code.
+  std::string emit(llvm::Module &module, llvm::CodeGenFileType type) const;
+
+private:
+  explicit Target(std::unique_ptr<llvm::TargetMachine> machine)
+      : machine(std::move(machine)) {}
+
+  std::unique_ptr<llvm::TargetMachine> machine;
+};
+
+} // namespace hpf
+
+#endif // HPF_DRIVER_TARGET_H

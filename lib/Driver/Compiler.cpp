@@ -1,0 +1,109 @@
+//===- Compiler.cpp - From source files to LLVM IR ------------------------===//
+
+#include "hpf/Driver/Compiler.h"
+#include "hpf/Conversion/BlockCyclic/Passes.h"
+#include "hpf/Driver/Pipeline.h"
+#include "hpf/Driver/Registration.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Linker/Linker.h"
+
+using namespace mlir;
+using namespace hpf;
+
+Compiler::Compiler(const Target &target, CompilerOptions options)
+    : target(target), options(std::move(options)) {
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+
+  if (!this->options.warningsAreErrors)
+    return;
+  context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Warning)
+      return failure();
+    emitError(diagnostic.getLocation()) << diagnostic.str() << " [-Werror]";
+    hasPromotedWarning = true;
+    return success();
+  });
+}
+
+llvm::Error Compiler::add(std::unique_ptr<llvm::MemoryBuffer> source) {
+  // The parser reads only the first buffer of a source manager.
+  llvm::SourceMgr single;
+  single.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(source->getMemBufferRef()), SMLoc());
+  StringRef name = source->getBufferIdentifier();
+  sources.AddNewSourceBuffer(std::move(source), SMLoc());
+
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(single, &context);
+  if (!module || failed(checkMain(*module)) || failed(lower(*module)) ||
+      hasPromotedWarning)
+    return llvm::createStringError("cannot compile '" + name + "'");
+  modules.push_back(std::move(module));
+  return llvm::Error::success();
+}
+
+LogicalResult Compiler::checkMain(ModuleOp module) {
+  auto main = module.lookupSymbol<FunctionOpInterface>("main");
+  if (!main || main.isExternal())
+    return success();
+  hasMain = true;
+  ArrayRef<Type> results = main.getResultTypes();
+  if (main.getNumArguments() == 0 &&
+      (results.empty() ||
+       (results.size() == 1 && results.front().isInteger(32))))
+    return success();
+  return main.emitError("@main must take nothing and return nothing or i32, "
+                        "but has type ")
+         << main.getFunctionType();
+}
+
+LogicalResult Compiler::lower(ModuleOp module) {
+  // Translation folds sizes and picks alignments by the module's layout.
+  Builder builder(&context);
+  module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                  builder.getStringAttr(target.getTriple().str()));
+  module->setAttr(
+      LLVM::LLVMDialect::getDataLayoutAttrName(),
+      builder.getStringAttr(target.getDataLayout().getStringRepresentation()));
+
+  LowerBlockCyclicPassOptions lowering;
+  lowering.strategy = options.strategy;
+  lowering.vectorBytes = target.getVectorBytes();
+  PassManager manager(&context, ModuleOp::getOperationName());
+  buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering));
+  return manager.run(module);
+}
+
+void Compiler::print(llvm::raw_ostream &stream) const {
+  llvm::interleave(
+      modules, stream,
+      [&](const OwningOpRef<ModuleOp> &module) { module.get().print(stream); },
+      "// -----\n");
+}
+
+llvm::Expected<std::unique_ptr<llvm::Module>>
+Compiler::translate(llvm::LLVMContext &llvmContext) const {
+  auto program = std::make_unique<llvm::Module>("hpf", llvmContext);
+  program->setTargetTriple(target.getTriple());
+  program->setDataLayout(target.getDataLayout());
+  for (const OwningOpRef<ModuleOp> &module : modules) {
+    std::unique_ptr<llvm::Module> part =
+        translateModuleToLLVMIR(module.get(), llvmContext);
+    if (!part)
+      return llvm::createStringError("cannot translate to LLVM IR");
+    if (llvm::Linker::linkModules(*program, std::move(part)))
+      return llvm::createStringError("the files do not form one program");
+  }
+  if (llvm::Error error = target.optimize(*program))
+    return error;
+  return program;
+}

@@ -1,0 +1,86 @@
+//===- Target.cpp - Machine code for one processor ------------------------===//
+
+#include "hpf/Driver/Target.h"
+#include "ProcessorCheck.h"
+#include "mlir/ExecutionEngine/OptUtils.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace llvm;
+
+static Error checkProcessorName(StringRef processor) {
+  SmallVector<StringRef> known = {"native"};
+  X86::fillValidCPUArchList(known, /*Only64Bit=*/true);
+  if (is_contained(known, processor))
+    return Error::success();
+  return createStringError("unknown processor '" + processor +
+                           "' for -march; known ones are " + join(known, ", "));
+}
+
+Expected<hpf::Target> hpf::Target::create(StringRef processor) {
+  if (Error error = checkProcessorName(processor))
+    return error;
+  SubtargetFeatures features;
+  if (processor == "native") {
+    processor = sys::getHostCPUName();
+    for (const auto &[name, isPresent] : sys::getHostCPUFeatures())
+      features.AddFeature(name, isPresent);
+  }
+
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmParser();
+  InitializeNativeTargetAsmPrinter();
+  Triple triple(sys::getProcessTriple());
+  std::string message;
+  const llvm::Target *backend = TargetRegistry::lookupTarget(triple, message);
+  if (!backend)
+    return createStringError(message);
+
+  TargetOptions options;
+  options.UseInitArray = true;
+  options.MCOptions.AsmVerbose = true;
+  return Target(std::unique_ptr<TargetMachine>(backend->createTargetMachine(
+      triple, processor, features.getString(), options, Reloc::PIC_,
+      CodeModel::Small, CodeGenOptLevel::Aggressive)));
+}
+
+int64_t hpf::Target::getVectorBytes() const {
+  const MCSubtargetInfo *subtarget = machine->getMCSubtargetInfo();
+  if (subtarget->checkFeatures("+avx512bw,+avx512vl"))
+    return 64;
+  return subtarget->checkFeatures("+avx2") ? 32 : 16;
+}
+
+Error hpf::Target::optimize(Module &module) const {
+  module.setPICLevel(PICLevel::BigPIC);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr("target-cpu", machine->getTargetCPU());
+    function.addFnAttr("target-features", machine->getTargetFeatureString());
+    // Tuning for Intel's processors would stop at 256 bits.
+    if (getVectorBytes() == 64)
+      function.addFnAttr("prefer-vector-width", "512");
+  }
+  if (Error error = mlir::makeOptimizingTransformer(
+          /*optLevel=*/3, /*sizeLevel=*/0, machine.get())(&module))
+    return error;
+  addProcessorCheck(module, *machine->getMCSubtargetInfo());
+  return Error::success();
+}
+
+std::string hpf::Target::emit(Module &module, CodeGenFileType type) const {
+  SmallString<0> code;
+  {
+    raw_svector_ostream stream(code);
+    legacy::PassManager passes;
+    machine->addPassesToEmitFile(passes, stream, nullptr, type);
+    passes.run(module);
+  }
+  return std::string(code);
+}
