@@ -41,8 +41,7 @@ class PeriodBuilder {
 public:
   PeriodBuilder(const Section &section, int64_t processor, DeltaTable &table)
       : lattice(section), offsets(lattice.offsetsOf(processor)),
-        blockStart(lattice.blockStart(processor)),
-        pitch(section.dimension.pitch), table(table) {}
+        blockStart(lattice.blockStart(processor)), table(table) {}
 
   int64_t length() const { return offsets.count; }
   void build(TableMethod method);
@@ -67,10 +66,8 @@ private:
   }
 
   Move move(Point by) const {
-    auto courses = static_cast<int64_t>(
-        (Wide{lattice.step} * by.iteration - by.offset) / lattice.courseSize);
-    int64_t gap = courses * pitch + by.offset;
-    return {by.iteration, by.offset, lattice.isMirrored ? -gap : gap};
+    return {by.iteration, by.offset,
+            lattice.addressGap(by.iteration, by.offset)};
   }
 
   void record(int64_t position, const Move &step) {
@@ -81,7 +78,6 @@ private:
   Lattice lattice;
   Lattice::Offsets offsets;
   int64_t blockStart;
-  int64_t pitch;
   DeltaTable &table;
 };
 

@@ -9,7 +9,7 @@ using namespace hpf;
 using namespace hpf::layout;
 
 Lattice::Lattice(const Section &section)
-    : isMirrored(section.cellStride() < 0),
+    : isMirrored(section.cellStride() < 0), pitch(section.dimension.pitch),
       blockSize(section.dimension.blockSize),
       courseSize(section.dimension.courseSize()),
       origin(floorMod(section.dimension.cell(section.first), courseSize)),
@@ -30,6 +30,11 @@ Lattice::Offsets Lattice::offsetsOf(int64_t processor) const {
   int64_t first = floorMod(-distance, spacing);
   return {first, ceilDiv(blockSize - first, spacing),
           mulMod((distance + first) / spacing, inverse, period)};
+}
+
+int64_t Lattice::addressGap(int64_t iterations, int64_t offset) const {
+  Wide gap = (Wide{step} * iterations - offset) / courseSize * pitch + offset;
+  return static_cast<int64_t>(isMirrored ? -gap : gap);
 }
 
 bool layout::hasSingleRuns(const Section &section) {

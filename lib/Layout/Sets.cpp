@@ -23,9 +23,9 @@ SetMethod SetMethod::cheapest(const SetQuery &query) {
   using enum View;
   return std::ranges::min(
       std::array<SetMethod, 4>{{{VirtualBlock, VirtualBlock},
+                                {VirtualCyclic, VirtualCyclic},
                                 {VirtualBlock, VirtualCyclic},
-                                {VirtualCyclic, VirtualBlock},
-                                {VirtualCyclic, VirtualCyclic}}},
+                                {VirtualCyclic, VirtualBlock}}},
       {}, [&](const SetMethod &method) { return method.cost(query); });
 }
 
@@ -120,4 +120,34 @@ std::vector<Segment> layout::buildSets(const SetQuery &query) {
   for (Segment segment; cursor.fill({&segment, 1}) != 0;)
     segments.push_back(segment);
   return segments;
+}
+
+OffsetWalk layout::buildOffsetWalk(const Section &section, int64_t processor) {
+  int64_t first = section.nextOwned(processor, 0);
+  if (first == section.count)
+    return {};
+  if (hasSingleRuns(section))
+    return {.pieces = 1,
+            .firstIteration = first,
+            .firstAddress = section.address(first),
+            .addressPeriod = section.stride,
+            .leastLength = section.runEnd(first) - first};
+
+  // The lowest offset may be hit only beyond the section, so its address is
+  // reckoned from an element that exists.
+  Lattice lattice(section);
+  Lattice::Offsets offsets = lattice.offsetsOf(processor);
+  int64_t offset = (lattice.origin + lattice.step * first) % lattice.blockSize;
+  Wide address =
+      Wide{section.address(first)} +
+      lattice.addressGap(offsets.iteration - first, offsets.first - offset);
+  return {offsets.count,
+          offsets.iteration,
+          static_cast<int64_t>(address),
+          lattice.inverse,
+          lattice.addressGap(lattice.inverse, lattice.spacing),
+          lattice.period,
+          lattice.addressGap(lattice.period, 0),
+          section.count / lattice.period,
+          section.count % lattice.period};
 }

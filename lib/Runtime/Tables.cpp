@@ -14,6 +14,11 @@ struct TableQuery {
   layout::TableMethod method;
 };
 
+struct WalkQuery {
+  layout::Section section;
+  int64_t processor;
+};
+
 /// The words that answer a `Query`.
 template <typename Query>
 struct KeptWords : Plan {
@@ -57,6 +62,15 @@ const int64_t *hpfDeltaTable(Statement *statement,
 const int64_t *hpfKeptSets(Statement *statement,
                            const layout::SetQuery *query) {
   return keep(*statement, *query, [&] { return toWords(buildSets(*query)); });
+}
+
+const int64_t *hpfOffsetWalk(Statement *statement,
+                             const layout::SetQuery *query) {
+  return keep(*statement, WalkQuery{query->own, query->processor}, [&] {
+    std::vector<int64_t> words;
+    appendWords(words, buildOffsetWalk(query->own, query->processor));
+    return words;
+  });
 }
 
 void hpfIntersectBegin(SegmentStream *stream, const layout::SetQuery *query,

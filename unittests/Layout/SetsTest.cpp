@@ -158,6 +158,40 @@ TEST(SetsTest, AllSmallLayoutsInEveryView) {
   }
 }
 
+void checkOffsetWalk(const Section &section) {
+  // The owner and the address of each iteration.
+  std::multimap<int64_t, std::pair<int64_t, int64_t>> walked;
+  for (int64_t m = 0; m < section.dimension.processors; ++m) {
+    OffsetWalk walk = buildOffsetWalk(section, m);
+    int64_t j = walk.firstIteration;
+    int64_t address = walk.firstAddress;
+    for (int64_t piece = 0; piece < walk.pieces; ++piece) {
+      for (int64_t i = 0; i < walk.leastLength + (j < walk.longerBelow); ++i)
+        walked.insert({j + i * walk.iterationPeriod,
+                       {m, address + i * walk.addressPeriod}});
+      j += walk.iterationGap;
+      address += walk.addressGap;
+      if (j >= walk.iterationPeriod) {
+        j -= walk.iterationPeriod;
+        address -= walk.addressPeriod;
+      }
+    }
+  }
+  decltype(walked) expected;
+  for (int64_t j = 0; j < section.count; ++j)
+    expected.insert({j, {section.owner(j), section.address(j)}});
+  ASSERT_EQ(walked, expected) << section;
+}
+
+TEST(SetsTest, AllSmallOffsetWalks) {
+  for (const Dimension &dimension : smallDimensions(4, 7))
+    for (int64_t stride = -30; stride <= 30; ++stride)
+      for (int64_t count : {1, 4, 40})
+        if (stride != 0 && dimension.alignStride == 1)
+          ASSERT_NO_FATAL_FAILURE(
+              checkOffsetWalk(makeSection(dimension, 2, stride, count)));
+}
+
 TEST(SetsTest, HugeBlocksAndAlignments) {
   int64_t block = int64_t{1} << 40;
   Section target = makeSection({0, block, 3, 0, block + 1}, 2, -1, 50);

@@ -35,7 +35,12 @@ struct Lattice {
     return sum < period ? sum : sum - period;
   }
 
+  /// How far an unaligned array's address moves, modulo 2^64, over `iterations`
+  /// that lead to the same processor and `offset` further in its block.
+  int64_t addressGap(int64_t iterations, int64_t offset) const;
+
   bool isMirrored;
+  int64_t pitch;
   int64_t blockSize;
   int64_t courseSize;
   int64_t origin;

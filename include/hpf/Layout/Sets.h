@@ -103,6 +103,26 @@ private:
 /// The segments of the whole section under `SetMethod::cheapest`.
 std::vector<Segment> buildSets(const SetQuery &query);
 
+/// CMU's local set in an unaligned array, as a recurrence that needs no
+/// division. From one piece to the next, the first iteration grows by
+/// `iterationGap` and its address by `addressGap`. If that iteration reaches
+/// the period, both go back by their periods.
+struct OffsetWalk {
+  int64_t pieces = 0;
+  int64_t firstIteration = 0;
+  int64_t firstAddress = 0;
+  int64_t iterationGap = 0;
+  int64_t addressGap = 0;
+  /// These are also the steps within a piece.
+  int64_t iterationPeriod = 1;
+  int64_t addressPeriod = 0;
+  /// A piece that starts below `longerBelow` has one element more.
+  int64_t leastLength = 0;
+  int64_t longerBelow = 0;
+};
+
+OffsetWalk buildOffsetWalk(const Section &section, int64_t processor);
+
 } // namespace hpf::layout
 
 #endif // HPF_LAYOUT_SETS_H

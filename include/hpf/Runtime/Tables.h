@@ -62,6 +62,10 @@ const int64_t *hpfDeltaTable(hpf::runtime::Statement *statement,
 const int64_t *hpfKeptSets(hpf::runtime::Statement *statement,
                            const hpf::layout::SetQuery *query);
 
+/// Returns the words of a `layout::OffsetWalk`. They are kept.
+const int64_t *hpfOffsetWalk(hpf::runtime::Statement *statement,
+                             const hpf::layout::SetQuery *query);
+
 /// Starts on CMU's sets of the iterations from `begin` up to `end`.
 void hpfIntersectBegin(hpf::runtime::SegmentStream *stream,
                        const hpf::layout::SetQuery *query, int64_t begin,

@@ -202,10 +202,20 @@ Emitter::Indices Emitter::choose(Value condition, function_ref<Indices()> then,
 }
 
 void Emitter::forLoop(IndexRange range, function_ref<void(Index)> body) {
-  auto loop = scf::ForOp::create(*this, range.begin, range.end, constant(1));
-  InsertionGuard guard(*this);
-  setInsertionPointToStart(loop.getBody());
-  body({*this, loop.getInductionVar()});
+  forLoop(range, {}, [&](Index counter, State) {
+    body(counter);
+    return Indices();
+  });
+}
+
+void Emitter::forLoop(IndexRange range, State initial,
+                      function_ref<Indices(Index, State)> body) {
+  scf::ForOp::create(
+      *this, range.begin, range.end, constant(1), toValues(initial),
+      [&](OpBuilder &, Location, Value counter, ValueRange state) {
+        scf::YieldOp::create(
+            *this, toValues(body({*this, counter}, toIndices(state))));
+      });
 }
 
 Emitter::Indices Emitter::whileLoop(State initial,

@@ -120,6 +120,9 @@ public:
                  llvm::function_ref<Indices()> otherwise);
 
   void forLoop(IndexRange range, llvm::function_ref<void(Index)> body);
+  /// `body` returns the state of the next trip.
+  void forLoop(IndexRange range, State initial,
+               llvm::function_ref<Indices(Index, State)> body);
   /// Returns the state that fails the condition.
   Indices whileLoop(State initial,
                     llvm::function_ref<mlir::Value(State)> condition,

@@ -74,10 +74,62 @@ private:
   Words batch;
 };
 
+/// Local work needs no intersections: one loop over the offsets of a block,
+/// around one over the courses.
+class OffsetLoop : public Enumerator {
+public:
+  explicit OffsetLoop(const Ownership &ownership)
+      : Enumerator(ownership),
+        walk(emitter.call("hpfOffsetWalk",
+                          {ownership.statement, emitQuery(ownership)})) {}
+
+  void loop(IndexRange, Body body) override {
+    using layout::OffsetWalk;
+    Index period = walk.field(offsetof(OffsetWalk, iterationPeriod));
+    Index addressPeriod = walk.field(offsetof(OffsetWalk, addressPeriod));
+    Index iterationGap = walk.field(offsetof(OffsetWalk, iterationGap));
+    Index addressGap = walk.field(offsetof(OffsetWalk, addressGap));
+    Index leastLength = walk.field(offsetof(OffsetWalk, leastLength));
+    Index longerBelow = walk.field(offsetof(OffsetWalk, longerBelow));
+    Index zero = emitter.constant(0);
+
+    emitter.forLoop(
+        {zero, walk.field(offsetof(OffsetWalk, pieces))},
+        {walk.field(offsetof(OffsetWalk, firstIteration)),
+         walk.field(offsetof(OffsetWalk, firstAddress))},
+        [&](Index, Emitter::State state) -> Emitter::Indices {
+          Index iteration = state[0];
+          Index address = state[1];
+          body({leastLength + emitter.select(iteration < longerBelow, 1, 0),
+                {iteration, period},
+                {address, addressPeriod},
+                zero,
+                nullptr});
+
+          mlir::Value stays = iteration < period - iterationGap;
+          return {iteration + emitter.select(stays, iterationGap,
+                                             iterationGap - period),
+                  address + emitter.select(stays, addressGap,
+                                           addressGap - addressPeriod)};
+        });
+  }
+
+private:
+  Words walk;
+};
+
 } // namespace
 
+static std::unique_ptr<Enumerator>
+prepareFreshSets(const Ownership &ownership) {
+  if (!ownership.other && ownership.spansSection &&
+      ownership.own.alignStride.is(1))
+    return prepare<OffsetLoop>(ownership);
+  return prepare<FreshSets>(ownership);
+}
+
 const Strategy blockcyclic::cmuStrategy{"cmu", runtime::Order::Private,
-                                        prepare<FreshSets>};
+                                        prepareFreshSets};
 
 //===----------------------------------------------------------------------===//
 // OSU

@@ -2,6 +2,7 @@
 
 #include "hpf/Dialect/HPF/IR/RankOps.h"
 #include "Verification.h"
+#include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -58,8 +59,15 @@ static LogicalResult verifySameRank(Operation *op, SubscriptsAttr first,
 
 template <typename TiledOp>
 static LogicalResult verifyTiledOp(TiledOp op) {
-  if (getTileRegion(op))
-    return op.emitOpError("is inside another statement");
+  Operation *inner = nullptr;
+  op->walk([&](Operation *nested) {
+    if (nested != op && isa<SweepOp, ExchangeOp, SectionAssignOp, GatherOp,
+                            ScatterOp, RedistributeOp, GetOp>(nested))
+      inner = nested;
+  });
+  if (inner)
+    return op.emitOpError() << "holds another statement, '" << inner->getName()
+                            << "', but a context runs one at a time";
   if (failed(verifySubscripts(op, "target", op.getTarget().getType(),
                               op.getTargetSubscripts(),
                               op.getTargetOperands())))
