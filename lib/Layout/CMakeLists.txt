@@ -3,8 +3,13 @@ add_library(HPFLayout STATIC
   DeltaTable.cpp
   Dimension.cpp
   Lattice.cpp
+  LoopBody.cpp
   Mapping.cpp
+  Moves.cpp
+  Pattern.cpp
   Pieces.cpp
+  Programs.cpp
   Section.cpp
   Sets.cpp
+  WindowCutter.cpp
   )

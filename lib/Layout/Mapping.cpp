@@ -4,6 +4,7 @@
 #include "hpf/Layout/Message.h"
 
 #include <algorithm>
+#include <vector>
 
 using namespace hpf;
 using namespace hpf::layout;
@@ -35,6 +36,33 @@ Dimension TemplateAxis::layOut(int64_t arrayExtent) const {
     return Dimension::undistributed(arrayExtent);
   return {arrayExtent, effectiveBlockSize(), processors,
           0,           alignStride,          alignOffset};
+}
+
+/// Writes `product` as descending factors up to `limit`, the first of them as
+/// small as possible.
+static bool factorize(int64_t product, int64_t limit,
+                      std::span<int64_t *> factors) {
+  if (factors.empty())
+    return product == 1;
+  for (int64_t factor = factors.size() == 1 ? product : 1;
+       factor <= std::min(product, limit); ++factor) {
+    if (product % factor == 0 &&
+        factorize(product / factor, factor, factors.subspan(1))) {
+      *factors[0] = factor;
+      return true;
+    }
+  }
+  return false;
+}
+
+void layout::balanceGrid(std::span<TemplateAxis> axes, int64_t ranks) {
+  std::vector<int64_t *> factors;
+  for (TemplateAxis &axis : axes) {
+    axis.processors = 1;
+    if (axis.format != Format::Undistributed)
+      factors.push_back(&axis.processors);
+  }
+  factorize(ranks, ranks, factors);
 }
 
 static Problem checkRange(const char *what, size_t position, int64_t value,

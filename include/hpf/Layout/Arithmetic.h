@@ -31,6 +31,10 @@ constexpr int64_t floorMod(int64_t dividend, int64_t divisor) {
   return remainder < 0 ? remainder + divisor : remainder;
 }
 
+constexpr int64_t roundUp(int64_t value, int64_t unit) {
+  return ceilDiv(value, unit) * unit;
+}
+
 /// Returns `lhs * rhs` modulo a positive `modulus`, without overflow.
 int64_t mulMod(int64_t lhs, int64_t rhs, int64_t modulus);
 

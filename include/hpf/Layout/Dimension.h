@@ -5,6 +5,8 @@
 
 #include "hpf/Layout/Arithmetic.h"
 
+#include <utility>
+
 namespace hpf::layout {
 
 /// How one dimension of an array lies on one axis of a processor grid.
@@ -52,6 +54,14 @@ struct Dimension {
 
   bool operator==(const Dimension &) const = default;
 };
+
+/// What a type can state of a dimension, by the names that messages use.
+inline constexpr std::pair<const char *, int64_t Dimension::*>
+    kDimensionFields[] = {{"extent", &Dimension::extent},
+                          {"number of processors", &Dimension::processors},
+                          {"block size", &Dimension::blockSize},
+                          {"alignment stride", &Dimension::alignStride},
+                          {"alignment offset", &Dimension::alignOffset}};
 
 } // namespace hpf::layout
 

@@ -74,6 +74,10 @@ struct TemplateAxis {
 Problem checkMapping(std::span<const int64_t> extents,
                      std::span<const TemplateAxis> axes, Stage stage);
 
+/// Spreads `ranks` over the distributed axes as evenly as their factors allow,
+/// with the most on the first.
+void balanceGrid(std::span<TemplateAxis> axes, int64_t ranks);
+
 /// The triplet `lower:upper:stride`, which includes its upper bound, or the
 /// single index `lower`.
 struct Subscript {
