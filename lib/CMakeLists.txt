@@ -1,4 +1,5 @@
 add_subdirectory(Layout)
+add_subdirectory(Runtime)
 add_subdirectory(Dialect/HPF/IR)
 add_subdirectory(Dialect/HPF/Transforms)
 add_subdirectory(Conversion/HPFToLLVM)

@@ -13,6 +13,7 @@
 #ifndef HPF_RUNTIME_ABI_H
 #define HPF_RUNTIME_ABI_H
 
+#include "hpf/Layout/Instructions.h"
 #include "hpf/Layout/Mapping.h"
 
 #include <array>
@@ -93,7 +94,6 @@ enum class Order : int64_t {
 };
 
 struct Statement;
-struct Line;
 
 } // namespace hpf::runtime
 
@@ -106,10 +106,11 @@ int64_t hpfNumRanks();
 /// the distributed axes share all ranks evenly and their `processors` are not
 /// read. A template with no distributed axis is replicated on every rank. After
 /// an error the result is an array without elements on which nothing works.
-hpf::runtime::Descriptor *
-hpfArrayCreate(const char *site, int64_t elementBytes, int64_t rank,
-               const int64_t *extents, int64_t axisCount,
-               const hpf::layout::TemplateAxis *axes, int64_t balanced);
+hpf::runtime::Descriptor *hpfArrayCreate(const char *site, int64_t elementBytes,
+                                         int64_t rank, const int64_t *extents,
+                                         int64_t axisCount,
+                                         const hpf::layout::TemplateAxis *axes,
+                                         int64_t balanced);
 
 /// Presents the caller's memory as an undistributed array that every rank
 /// holds, or, if `hasRoot` is not 0, only the rank `root`. Strides count
@@ -131,9 +132,6 @@ hpf::runtime::Descriptor *hpfArrayCast(const char *site,
                                        int64_t axisCount,
                                        const hpf::layout::TemplateAxis *axes);
 
-/// Notes that the program holds a view of the local part, and returns `array`.
-hpf::runtime::Descriptor *hpfArrayExpose(hpf::runtime::Descriptor *array);
-
 /// Copies one element to `value` on every rank; collective.
 void hpfArrayGet(const char *site, hpf::runtime::Descriptor *array,
                  const int64_t *indices, void *value);
@@ -147,9 +145,10 @@ void hpfArraySet(const char *site, hpf::runtime::Descriptor *array,
 ///
 /// `vectorBytes` is 0 unless the tiles will go to `hpfNextLines`. If it is 0,
 /// there is at most one tile, and it spans the section.
-hpf::runtime::Statement *
-hpfSweepBegin(const char *site, hpf::runtime::Descriptor *target,
-              const hpf::layout::Subscript *subscripts, int64_t vectorBytes);
+hpf::runtime::Statement *hpfSweepBegin(const char *site,
+                                       hpf::runtime::Descriptor *target,
+                                       const hpf::layout::Subscript *subscripts,
+                                       int64_t vectorBytes);
 
 /// Starts the assignment of one section to another.
 hpf::runtime::Statement *
@@ -164,8 +163,8 @@ hpfExchangeBegin(const char *site, hpf::runtime::Descriptor *target,
 /// input or is empty. A context runs one statement at a time.
 const hpf::runtime::Tile *hpfNextTile(hpf::runtime::Statement *statement);
 
-/// Returns the next batch of lines of the current tile, or null. See Lines.h.
-hpf::runtime::Line *hpfNextLines(hpf::runtime::Statement *statement);
+/// Returns the next batch of lines of the current tile, or null.
+hpf::layout::Line *hpfNextLines(hpf::runtime::Statement *statement);
 }
 
 #endif // HPF_RUNTIME_ABI_H

@@ -152,8 +152,7 @@ Value Lowering::lower(SetOp op, SetOpAdaptor adaptor) {
 }
 
 Value Lowering::lower(LocalViewOp op, LocalViewOpAdaptor adaptor) {
-  Value array = runtime.call("hpfArrayExpose", adaptor.getArray(),
-                             runtime.getPointerType());
+  Value array = adaptor.getArray();
   Value data = runtime.loadPointer(array, offsetof(runtime::Descriptor, data));
   SmallVector<Value> fields = {data, data, runtime.getWord(int64_t{0})};
   for (size_t offset : {offsetof(LocalDimension, localExtent),

@@ -1,0 +1,52 @@
+//===- Array.h - A distributed array and its storage ------------*- C++ -*-===//
+
+#ifndef HPF_LIB_RUNTIME_ARRAY_H
+#define HPF_LIB_RUNTIME_ARRAY_H
+
+#include "Grid.h"
+#include "SharedPool.h"
+#include "hpf/Runtime/ABI.h"
+
+namespace hpf::runtime {
+
+class Context;
+
+struct Array : Descriptor {
+  enum class Storage : uint8_t {
+    Private,
+    /// The same on all ranks of a node.
+    Pooled,
+    Callers,
+  };
+
+  /// Returns null, after raising an error, for the array that stands for one
+  /// whose creation failed.
+  static Array *from(const char *site, Descriptor *descriptor) {
+    auto *array = static_cast<Array *>(descriptor);
+    return array->context ? array : refuse(site);
+  }
+
+  PerDimension<int64_t> getExtents() const;
+
+  /// The dimensions as `holder` has them, in storage that the runtime laid out.
+  PerDimension<LocalDimension> dimensionsOn(int64_t holder) const;
+
+  /// Whether this rank's storage of the two may have a byte in common.
+  bool mayAlias(const Array &other) const;
+
+  Context *context = nullptr;
+  /// Equal only for arrays that can share plans: their descriptors differ in
+  /// `data` alone, and their grids not at all.
+  int64_t layoutId = 0;
+  std::vector<layout::TemplateAxis> axes;
+  Grid grid;
+  Storage storage = Storage::Callers;
+  SharedPool::Block block;
+
+private:
+  static Array *refuse(const char *site);
+};
+
+} // namespace hpf::runtime
+
+#endif // HPF_LIB_RUNTIME_ARRAY_H

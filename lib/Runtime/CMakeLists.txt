@@ -1,0 +1,26 @@
+add_library(HPFRuntime STATIC
+  Array.cpp
+  Buffers.cpp
+  Context.cpp
+  Elements.cpp
+  Exchange.cpp
+  ExchangePlan.cpp
+  Grid.cpp
+  Lines.cpp
+  MPITransport.cpp
+  Main.cpp
+  Node.cpp
+  PlanCache.cpp
+  Play.cpp
+  Settings.cpp
+  SharedPool.cpp
+  Side.cpp
+  Slices.cpp
+  Statement.cpp
+  Statistics.cpp
+  Sweep.cpp
+  Tables.cpp
+  Tiling.cpp
+  Transport.cpp
+  )
+target_link_libraries(HPFRuntime PUBLIC HPFLayout MPI::MPI_C)

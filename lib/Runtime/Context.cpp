@@ -1,0 +1,109 @@
+//===- Context.cpp - The runtime's state for one communicator -------------===//
+
+#include "Context.h"
+
+#include "Exchange.h"
+#include "Sweep.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+using namespace hpf;
+using namespace hpf::runtime;
+
+void runtime::die(const std::string &message) {
+  std::fprintf(stderr, "%s\n", message.c_str());
+  std::exit(EXIT_FAILURE);
+}
+
+Context::Context(std::unique_ptr<Transport> transport, const Settings &settings,
+                 layout::Problem problem)
+    : transport(std::move(transport)), settings(settings),
+      sweep(std::make_unique<Sweep>(*this)),
+      exchange(std::make_unique<Exchange>(*this)) {
+  if (problem)
+    error = "error: " + *problem;
+  if (settings.printsStatistics)
+    meter.turnOn();
+}
+
+Context::~Context() {
+  if (settings.printsStatistics)
+    statistics.report(*transport);
+}
+
+Context &Context::getCurrent() {
+  if (!current)
+    die("error: this thread runs hpf code, but has no current context; call "
+        "hpfContextMakeCurrent first");
+  return *current;
+}
+
+void Context::raise(const char *site, const std::string &problem) {
+  std::string message = layout::message(site, ": error: ", problem);
+  if (!error)
+    error = message;
+  if (errorHandler)
+    errorHandler(message.c_str(), errorHandlerData);
+}
+
+void Context::recordCosts(const char *site) {
+  meter.switchTo(nullptr);
+  accumulate(costs, meter.costs);
+  if (settings.printsStatistics)
+    statistics.record(site, meter.costs);
+}
+
+//===----------------------------------------------------------------------===//
+// C interface
+//===----------------------------------------------------------------------===//
+
+int64_t hpfRank() { return Context::getCurrent().getRank(); }
+
+int64_t hpfNumRanks() { return Context::getCurrent().getNumRanks(); }
+
+HpfContext *hpfContextCreate(MPI_Comm communicator) {
+  Settings settings;
+  layout::Problem problem = settings.readEnvironment();
+  auto transport = createMPITransport(communicator, settings);
+  return new HpfContext(std::move(transport), settings, problem);
+}
+
+HpfContext *hpfContextCreateSolo(int64_t rank, int64_t numRanks) {
+  Settings settings;
+  layout::Problem problem = settings.readEnvironment();
+  return new HpfContext(createSoloTransport(rank, numRanks), settings, problem);
+}
+
+void hpfContextDestroy(HpfContext *context) {
+  if (Context::current == context)
+    Context::current = nullptr;
+  delete context;
+}
+
+void hpfContextMakeCurrent(HpfContext *context) { Context::current = context; }
+
+const char *hpfContextTakeError(HpfContext *context) {
+  layout::Problem error = std::exchange(context->error, std::nullopt);
+  if (!error)
+    return nullptr;
+  context->takenError = std::move(*error);
+  return context->takenError.c_str();
+}
+
+void hpfContextSetErrorHandler(HpfContext *context, HpfErrorHandler handler,
+                               void *userData) {
+  context->errorHandler = handler;
+  context->errorHandlerData = userData;
+}
+
+HpfCosts hpfContextTakeCosts(HpfContext *context) {
+  context->meter.turnOn();
+  return std::exchange(context->costs, {});
+}
+
+void hpfContextClearPlans(HpfContext *context) { context->plans.clear(); }
+
+int64_t hpfContextGetPlanBytes(HpfContext *context) {
+  return context->plans.bytes();
+}

@@ -1,0 +1,246 @@
+//===- Lines.cpp - The lines of a tile, in batches for a kernel -----------===//
+
+#include "Lines.h"
+
+using namespace hpf::layout;
+using namespace hpf::runtime;
+
+using Effort = ProgramOptions::Effort;
+
+/// A batch stays in the first cache beside the data.
+constexpr size_t kBatchWords = 1024;
+constexpr size_t kLineWords = sizeof(Line) / sizeof(int64_t);
+
+//===----------------------------------------------------------------------===//
+// Cursor
+//===----------------------------------------------------------------------===//
+
+void LineWriter::Cursor::start(const Slice &walked) {
+  slice = &walked;
+  stretch = walked.getPattern().stretches.data();
+  lap = 0;
+  piece = 0;
+  enterPiece();
+}
+
+void LineWriter::Cursor::enterPiece() {
+  const Pattern::Piece &entered = slice->getPattern().pieces[piece];
+  const Slice::Partner &origin = slice->partners[entered.slot];
+  remaining = entered.count;
+  address = slice->address + entered.address + lap * stretch->advance;
+  partner = origin.coordinate;
+  partnerAddress =
+      origin.address + entered.partnerAddress + lap * entered.partnerAdvance;
+}
+
+bool LineWriter::Cursor::advance() {
+  const Pattern &pattern = slice->getPattern();
+  if (--remaining > 0) {
+    address += pattern.stride;
+    partnerAddress += pattern.partnerStride;
+    return true;
+  }
+  if (++piece == stretch->pieces.end) {
+    if (++lap < stretch->laps) {
+      piece = stretch->pieces.begin;
+    } else if (stretch == &pattern.stretches.back()) {
+      start(*slice);
+      return false;
+    } else {
+      ++stretch;
+      lap = 0;
+    }
+  }
+  enterPiece();
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Programs
+//===----------------------------------------------------------------------===//
+
+/// Windows pay once their tables serve some dozens of times, which they do at
+/// once in a large statement, and presumably in one that is run again.
+void LineWriter::chooseEffort() {
+  constexpr int64_t kUsesToPayOff = 48;
+  Shape &shape = *inner->shape;
+  const Pattern &pattern = shape.pattern;
+  int64_t tableElements =
+      std::min(pattern.count, 512 * std::ssize(pattern.stretches) +
+                                  8 * std::ssize(pattern.pieces));
+  bool paysOff = shape.elementsMoved / kUsesToPayOff >= tableElements ||
+                 (shape.isCached && shape.firstExecution != plan->executions);
+  bool stores = tile->phase == Tile::Phase::Store;
+  if (!paysOff || !fitsWindows(options.elementBytes, options.vectorBytes) ||
+      own->axes[0].localStride == 0)
+    options.effort = Effort::Quick;
+  else
+    options.effort =
+        stores && plan->streams ? Effort::Streaming : Effort::Windows;
+}
+
+void LineWriter::buildVariant() {
+  Allowance allowance(cache, *plan);
+  Meter::Scope scope(allowance.getMeter(), &HpfCosts::sharable);
+  Shape &shape = *inner->shape;
+  int64_t ownUnit = own->axes[0].localStride * options.elementBytes;
+  std::vector<Moves> moves;
+  if (tile->phase == Tile::Phase::Pack)
+    moves = movesToPack(shape.pattern, options.elementBytes, ownUnit);
+  else
+    moves.push_back(
+        movesToStore(shape.pattern, options.elementBytes, ownUnit, units));
+  variant =
+      shape.variants
+          .emplace_back(std::make_unique<Shape::Variant>(units, moves, options))
+          .get();
+  if (shape.isCached)
+    allowance.spend(variant->programs.bytes());
+}
+
+bool LineWriter::selectVariant(char *target) {
+  if (alignsEachLine || !variant) {
+    options.misalignment =
+        options.effort == Effort::Quick
+            ? 0
+            : floorMod(reinterpret_cast<intptr_t>(target), kCacheLineBytes);
+    // Windows must not cut through elements. All lines are alike in this.
+    if (options.misalignment % options.elementBytes != 0) {
+      options.effort = Effort::Windows;
+      options.misalignment = 0;
+      alignsEachLine = false;
+    }
+  }
+  auto serves = [&](const Shape::Variant &candidate) {
+    return candidate.programs.getOptions() == options &&
+           std::equal(units.begin(), units.end(), candidate.units.begin(),
+                      std::equal_to<>());
+  };
+  if (variant && serves(*variant))
+    return true;
+  Shape &shape = *inner->shape;
+  for (const auto &candidate : shape.variants)
+    if (serves(*candidate)) {
+      variant = candidate.get();
+      return true;
+    }
+
+  constexpr size_t kFewVariants = 16;
+  Allowance allowance(cache, *plan);
+  if (shape.variants.size() >= kFewVariants &&
+      !(shape.isCached && allowance.hasRoom())) {
+    if (used != 0)
+      return false;
+    if (shape.isCached)
+      allowance.spend(-shape.variants.back()->programs.bytes());
+    shape.variants.pop_back();
+  }
+  buildVariant();
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Lines
+//===----------------------------------------------------------------------===//
+
+void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
+                       const Tile &startedTile) {
+  plan = &statementPlan;
+  tile = &startedTile;
+  bool packs = tile->phase == Tile::Phase::Pack;
+  own = packs ? &plan->source : &plan->target;
+  other = packs ? &plan->target : &plan->source;
+  inner = portion.slices[0].get();
+  cursors.resize(portion.slices.size() - 1);
+  for (size_t axis = 1; axis < portion.slices.size(); ++axis)
+    cursors[axis - 1].start(*portion.slices[axis]);
+  isDone = false;
+
+  int64_t partners = std::ssize(inner->partners);
+  int64_t slots = packs ? 1 : partners;
+  options = {own->elementBytes, plan->vectorBytes, tile->channels ? slots : 0};
+  inner->shape->elementsMoved += portion.countElements();
+  chooseEffort();
+  alignsEachLine = options.streams();
+  units.assign(packs ? 0 : partners, kConstant);
+  variant = nullptr;
+  words.resize(
+      std::max(words.size(), kBatchWords + (partners + 1) * (kLineWords + 1)));
+}
+
+void LineWriter::writeLine(const int64_t *program, char *target) {
+  words[used] = reinterpret_cast<intptr_t>(program);
+  words[used + 1] = reinterpret_cast<intptr_t>(target);
+  used += kLineWords + options.slots;
+}
+
+bool LineWriter::writeStore(char *ownData, Channel *channels) {
+  int64_t elementBytes = options.elementBytes;
+  int64_t channelStride = other->axes[0].channelStride;
+  int64_t *sources = &words[used + kLineWords];
+  bool hasBuffers = false;
+  for (int64_t slot = 0; slot < options.slots; ++slot) {
+    const Slice::Partner &partner = inner->partners[slot];
+    const Channel &channel = channels[partner.coordinate * channelStride];
+    int64_t offset = 0;
+    if (channel.kind == Channel::Kind::Storage) {
+      units[slot] = channel.strides[0] * elementBytes;
+      offset = partner.address * channel.strides[0];
+      for (size_t axis = 0; axis < cursors.size(); ++axis)
+        offset += cursors[axis].partnerAddress * channel.strides[axis + 1];
+    } else {
+      hasBuffers |= channel.kind == Channel::Kind::Buffer;
+      units[slot] = channel.kind == Channel::Kind::Skip ? kSkipped : kBuffered;
+    }
+    sources[slot] =
+        reinterpret_cast<intptr_t>(channel.address) + offset * elementBytes;
+  }
+  if (!selectVariant(ownData))
+    return false;
+  writeLine(variant->programs[0], ownData);
+
+  for (int64_t slot = 0; hasBuffers && slot < options.slots; ++slot)
+    if (units[slot] == kBuffered)
+      channels[inner->partners[slot].coordinate * channelStride].address +=
+          inner->getPattern().partners[slot].count * elementBytes;
+  return true;
+}
+
+bool LineWriter::writePack(char *ownData, Channel *channels) {
+  if (!variant && !selectVariant(nullptr))
+    return false;
+  int64_t channelStride = other->axes[0].channelStride;
+  for (size_t slot = 0; slot < inner->partners.size(); ++slot) {
+    Channel &channel =
+        channels[inner->partners[slot].coordinate * channelStride];
+    if (channel.kind == Channel::Kind::Skip)
+      continue;
+    words[used + kLineWords] = reinterpret_cast<intptr_t>(ownData);
+    writeLine(variant->programs[slot], channel.address);
+    channel.address +=
+        inner->getPattern().partners[slot].count * options.elementBytes;
+  }
+  return true;
+}
+
+Line *LineWriter::next() {
+  if (isDone)
+    return nullptr;
+  used = 0;
+  while (!isDone && used < kBatchWords) {
+    int64_t offset = inner->address * own->axes[0].localStride;
+    int64_t channel = 0;
+    for (size_t axis = 1; axis <= cursors.size(); ++axis) {
+      offset += cursors[axis - 1].address * own->axes[axis].localStride;
+      channel += cursors[axis - 1].partner * other->axes[axis].channelStride;
+    }
+    char *ownData = tile->data + offset * options.elementBytes;
+    Channel *channels = tile->channels + channel;
+    if (!(tile->phase == Tile::Phase::Pack ? writePack(ownData, channels)
+                                           : writeStore(ownData, channels)))
+      break;
+    isDone = std::ranges::none_of(cursors, &Cursor::advance);
+  }
+  words[used++] = 0;
+  return reinterpret_cast<Line *>(words.data());
+}

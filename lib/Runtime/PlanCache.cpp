@@ -1,0 +1,43 @@
+//===- PlanCache.cpp - Plans and tables that executions share -------------===//
+
+#include "PlanCache.h"
+
+#include <string_view>
+
+using namespace hpf::runtime;
+
+size_t PlanCache::HashName::operator()(const Name &name) const {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char *>(name.key.data()), name.key.size_bytes()});
+}
+
+Plan *PlanCache::find(Name name) {
+  auto found = index.find(name);
+  if (found == index.end())
+    return nullptr;
+  entries.splice(entries.begin(), entries, found->second);
+  return entries.front().plan.get();
+}
+
+Plan *PlanCache::insert(Name name, std::unique_ptr<Plan> plan) {
+  if (!plan)
+    return nullptr;
+  constexpr int64_t kNodeBytes = 128;
+  plan->bytes += kNodeBytes + static_cast<int64_t>(name.key.size_bytes());
+  totalBytes += plan->bytes;
+  entries.push_front(
+      {name.type, {name.key.begin(), name.key.end()}, std::move(plan)});
+  index.emplace(entries.front().name(), entries.begin());
+  return entries.front().plan.get();
+}
+
+void PlanCache::evictOldest() {
+  totalBytes -= entries.back().plan->bytes;
+  index.erase(entries.back().name());
+  entries.pop_back();
+}
+
+void PlanCache::clear() {
+  while (!entries.empty())
+    evictOldest();
+}

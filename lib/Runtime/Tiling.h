@@ -1,0 +1,72 @@
+//===- Tiling.h - Cutting a statement into tiles ----------------*- C++ -*-===//
+//
+// All ranks cut a statement into the same tiles and take them in the same
+// order, each leaving out those of which it owns nothing. The first unfinished
+// tile can therefore always finish, however few tiles a rank keeps in flight.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HPF_LIB_RUNTIME_TILING_H
+#define HPF_LIB_RUNTIME_TILING_H
+
+#include "Side.h"
+
+namespace hpf::runtime {
+
+class Tiling {
+public:
+  struct Limits {
+    /// For what any rank owns of either side of a tile.
+    int64_t elements = layout::kNever;
+    /// For a tile's `layout::Pattern` in any dimension.
+    int64_t pieces = layout::kNever;
+  };
+
+  /// A tile's number in each dimension.
+  using Position = PerDimension<int64_t>;
+
+  /// The sides must outlive it. It visits the tiles that hold an element of
+  /// this rank's target or, if `visitsSource`, of its source.
+  Tiling(const Side &target, const Side &source, Limits limits,
+         bool visitsSource);
+
+  /// These return false if there is no such tile.
+  bool findFirst(Position &position) const {
+    position = first;
+    return !isEmpty;
+  }
+  bool findNext(Position &position) const;
+
+  layout::Range rangeOf(const Position &position, size_t axis) const {
+    int64_t begin = position[axis] * cuts[axis].length;
+    return {begin, std::min(begin + cuts[axis].length,
+                            target.axes[axis].section.count)};
+  }
+
+  bool hasOneTile() const { return isWhole; }
+
+private:
+  static constexpr int64_t kNoTile = -1;
+
+  struct Cut {
+    int64_t length = 1;
+    /// Where blocks are longer than tiles, neighbouring tiles have one owner.
+    /// So that all owners work at once, a round takes every `rounds`-th tile.
+    int64_t rounds = 1;
+  };
+
+  /// The first tile to visit from `tile` on.
+  int64_t seek(size_t axis, int64_t tile) const;
+
+  const Side &target;
+  const Side &source;
+  bool visitsSource;
+  bool isEmpty = false;
+  bool isWhole = true;
+  PerDimension<Cut> cuts;
+  Position first = {};
+};
+
+} // namespace hpf::runtime
+
+#endif // HPF_LIB_RUNTIME_TILING_H
