@@ -6,6 +6,7 @@ add_hpf_library(HPFBlockCyclic
   SectionValues.cpp
 
   Auto/Auto.cpp
+  Auto/Kernels.cpp
   LinearAlgebraic/Frame.cpp
   LinearAlgebraic/IBM.cpp
   LinearAlgebraic/Mines.cpp

@@ -106,6 +106,7 @@ public:
   Emitter(mlir::Operation *statement, mlir::SymbolTable &symbols);
 
   mlir::ModuleOp getModule() const;
+  mlir::SymbolTable &getSymbols() const { return symbols; }
 
   Index constant(int64_t value);
   /// Takes an index, a constant, or a raw address or other i64.

@@ -12,20 +12,17 @@ using namespace mlir;
 using namespace hpf;
 using namespace hpf::blockcyclic;
 
-[[maybe_unused]] static void runKernel(Emitter &emitter, Operation *bulkOp,
-                                       int64_t vectorBytes) {
+static void runKernel(Emitter &emitter, Operation *bulkOp,
+                      int64_t vectorBytes) {
   func::FuncOp kernel;
   if (auto sweep = dyn_cast<SweepOp>(bulkOp->getParentOp())) {
     sweep.setVectorBytes(vectorBytes);
-    kernel = getFillKernel(emitter.getModule(),
-                           sweep.getTarget().getType().getElementType(),
-                           vectorBytes);
+    kernel = getFillKernel(emitter, sweep.getTarget().getType(), vectorBytes);
   } else {
     auto exchange = cast<ExchangeOp>(bulkOp->getParentOp());
     exchange.setVectorBytes(vectorBytes);
-    kernel = getMoveKernel(emitter.getModule(),
-                           exchange.getTarget().getType().getElementBytes(),
-                           vectorBytes);
+    kernel = getMoveKernel(
+        emitter, exchange.getTarget().getType().getElementBytes(), vectorBytes);
   }
 
   Index statement =
@@ -46,4 +43,4 @@ static std::unique_ptr<Enumerator> prepareLoop(const Ownership &ownership) {
 }
 
 const Strategy blockcyclic::autoStrategy{"auto", runtime::Order::Ascending,
-                                         prepareLoop};
+                                         prepareLoop, runKernel};
