@@ -42,3 +42,7 @@ config.substitutions += [
     ("%{source}", config.hpf_source_dir),
     ("%{build}", config.hpf_build_dir),
 ]
+
+with open("/proc/cpuinfo") as cpuinfo:
+    if "avx2" in cpuinfo.read().split():
+        config.available_features.add("avx2")

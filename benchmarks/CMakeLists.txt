@@ -1,0 +1,18 @@
+# A host loads functions that hpfc compiled, and lends them its runtime.
+add_library(HPFHost INTERFACE)
+target_include_directories(HPFHost INTERFACE host)
+target_link_libraries(HPFHost INTERFACE
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,HPFRuntime> MPI::MPI_C ${CMAKE_DL_LIBS})
+target_link_options(HPFHost INTERFACE LINKER:--export-dynamic)
+
+find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack REQUIRED)
+
+add_executable(hpf-bench
+  host/Datatypes.cpp
+  host/Job.cpp
+  host/Measure.cpp
+  host/Method.cpp
+  host/ScaLAPACK.cpp
+  host/Workload.cpp
+  host/hpf-bench.cpp)
+target_link_libraries(hpf-bench PRIVATE HPFHost ${SCALAPACK_LIBRARY})

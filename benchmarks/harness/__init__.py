@@ -1,0 +1,1 @@
+"""Generates, compiles and runs programs for the benchmarks and the tests."""

@@ -1,0 +1,1 @@
+"""The rows of the table of targets, one module for each kind of work."""

@@ -1,0 +1,73 @@
+#!/usr/bin/python3
+"""Runs the benchmarks, checks every result, and prints each figure beside its
+target. A wrong result ends the run; a missed target does not."""
+
+import argparse
+import re
+import tempfile
+from pathlib import Path
+from typing import Callable, Iterable, Iterator
+
+from harness.jobs import Bench, Statement
+from harness.targets import Target, print_targets
+from harness.tools import add_build_option
+from rows import fills, redistributions, resources
+
+ROWS = ("fixed", "drawn", "fills", "memory", "plans", "compiler")
+
+
+def parse_options() -> argparse.Namespace:
+    def pattern(text: str) -> re.Pattern[str]:
+        try:
+            return re.compile(text)
+        except re.error as error:
+            raise argparse.ArgumentTypeError(f"{text!r}: {error}")
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_build_option(parser)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS,
+                        help="what to measure (default: all)")
+    parser.add_argument("--cases", type=pattern, default="", metavar="REGEX",
+                        help="only redistributions and fills whose names "
+                        "contain a match")
+    parser.add_argument("--skip", nargs="+", default=[],
+                        choices=redistributions.METHODS[1:],
+                        help="methods to leave out of the redistributions")
+    parser.add_argument("--seed", type=int, default=1,
+                        help="the seed of the drawn cases (default: 1)")
+    parser.add_argument("--seconds", type=float, default=0.1,
+                        help="how long to repeat each redistribution; a fill "
+                        "gets a tenth (default: 0.1)")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+
+    def redistribute(bench: Bench, title: str,
+                     cases: Iterable[Statement]) -> Iterator[Target]:
+        chosen = [case for case in cases
+                  if options.cases.search(redistributions.get_name(case))]
+        return redistributions.run(bench, title, chosen, options.skip,
+                                   options.seconds)
+
+    rows: dict[str, Callable[[Bench], Iterator[Target]]] = {
+        "fixed": lambda bench: redistribute(
+            bench, "fixed", redistributions.fixed_cases()),
+        "drawn": lambda bench: redistribute(
+            bench, f"seed {options.seed}",
+            redistributions.drawn_cases(options.seed)),
+        "fills": lambda bench: fills.run(bench, options.cases,
+                                         options.seconds / 10),
+        "memory": resources.measure_memory,
+        "plans": resources.measure_plans,
+        "compiler": resources.measure_compiler,
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.build, Path(scratch))
+        print_targets([target for row in options.rows
+                       for target in rows[row](bench)])
+
+
+if __name__ == "__main__":
+    main()
