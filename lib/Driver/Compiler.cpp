@@ -15,6 +15,8 @@
 using namespace mlir;
 using namespace hpf;
 
+static constexpr StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
+
 Compiler::Compiler(const Target &target, CompilerOptions options)
     : target(target), options(std::move(options)) {
   DialectRegistry registry;
@@ -36,11 +38,13 @@ Compiler::Compiler(const Target &target, CompilerOptions options)
 }
 
 llvm::Error Compiler::add(std::unique_ptr<llvm::MemoryBuffer> source) {
+  StringRef name = source->getBufferIdentifier();
+  StringRef text = source->getBuffer();
+  text.consume_front(kByteOrderMark);
   // The parser reads only the first buffer of a source manager.
   llvm::SourceMgr single;
-  single.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBuffer(source->getMemBufferRef()), SMLoc());
-  StringRef name = source->getBufferIdentifier();
+  single.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, name),
+                            SMLoc());
   sources.AddNewSourceBuffer(std::move(source), SMLoc());
 
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(single, &context);

@@ -6,6 +6,10 @@
 // AVX2: vmulps {{.*}}%ymm
 // SSE: mulps {{.*}}%xmm
 
+// So would it keep the kernels of `auto`.
+// RUN: hpfc %{source}/examples/align.mlir --emit=asm -march=skylake-avx512 | FileCheck %s --check-prefix=KERNEL
+// KERNEL: vperm{{.*}}%zmm
+
 // The tunable makes glibc report an older processor.
 // RUN: hpfc %s -march=x86-64-v2 -o %t && %t
 // RUN: not env GLIBC_TUNABLES=glibc.cpu.hwcaps=-SSE4_2 %t 2>&1 | FileCheck %s --check-prefix=OLD

@@ -140,52 +140,52 @@ OpFoldResult ExtentOp::fold(FoldAdaptor) {
   return IntegerAttr::get(getType(), extent);
 }
 
-void CreateOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void CreateOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                            MLIRContext *) {
-  patterns.add(foldParameters);
+  results.add(foldParameters);
 }
 
-void FreeOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void FreeOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                          MLIRContext *) {
-  patterns.add(absorbCasts<FreeOp>);
+  results.add(absorbCasts<FreeOp>);
 }
 
-void CastOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void CastOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                          MLIRContext *) {
-  patterns.add(skipInnerCast);
+  results.add(skipInnerCast);
 }
 
-void GetOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void GetOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                         MLIRContext *) {
-  patterns.add(absorbCasts<GetOp>).add(foldIndices<GetOp>);
+  results.add(absorbCasts<GetOp>).add(foldIndices<GetOp>);
 }
 
-void SetOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void SetOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                         MLIRContext *) {
-  patterns.add(absorbCasts<SetOp>).add(foldIndices<SetOp>);
+  results.add(absorbCasts<SetOp>).add(foldIndices<SetOp>);
 }
 
-void LocalViewOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void LocalViewOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                               MLIRContext *) {
-  patterns.add(absorbCasts<LocalViewOp>);
+  results.add(absorbCasts<LocalViewOp>);
 }
 
-void SectionAssignOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void SectionAssignOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                                   MLIRContext *) {
-  patterns.add(absorbCasts<SectionAssignOp>).add(foldSections).add(eraseNoOp);
+  results.add(absorbCasts<SectionAssignOp>).add(foldSections).add(eraseNoOp);
 }
 
-void GatherOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void GatherOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                            MLIRContext *) {
-  patterns.add(absorbCasts<GatherOp>);
+  results.add(absorbCasts<GatherOp>);
 }
 
-void ScatterOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void ScatterOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                             MLIRContext *) {
-  patterns.add(absorbCasts<ScatterOp>);
+  results.add(absorbCasts<ScatterOp>);
 }
 
-void RedistributeOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void RedistributeOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                                  MLIRContext *) {
-  patterns.add(absorbCasts<RedistributeOp>);
+  results.add(absorbCasts<RedistributeOp>);
 }
