@@ -15,3 +15,9 @@ add_hpf_unittest(HPFStrategyTests
   Layout/DeltaTableTest.cpp
   Layout/SetsTest.cpp
   LINK HPFLayout)
+
+add_hpf_unittest(HPFLayoutTests
+  Layout/PatternTest.cpp
+  Layout/ProgramsTest.cpp
+  Layout/SectionTest.cpp
+  LINK HPFLayout)

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <ostream>
+#include <random>
 #include <vector>
 
 namespace hpf::layout {
@@ -45,6 +46,29 @@ inline std::vector<Dimension> smallDimensions(int64_t mostProcessors,
     }
   }
   return dimensions;
+}
+
+inline int64_t drawBelow(std::mt19937_64 &random, int64_t bound) {
+  return static_cast<int64_t>(random() % bound);
+}
+
+/// Mostly plain and dense, with blocks from one element to all.
+inline Section drawSection(std::mt19937_64 &random, int64_t count) {
+  auto pick = [&](std::initializer_list<int64_t> values) {
+    return values.begin()[random() % values.size()];
+  };
+  int64_t blockSize = 1 + drawBelow(random, pick({1, 4, 9, 70, 700, count}));
+  int64_t processors = pick({1, 2, 2, 2, 3, 4, 7, 16});
+  Dimension dimension = {0,
+                         blockSize,
+                         processors,
+                         drawBelow(random, processors),
+                         pick({1, 1, 1, 1, 1, -1, 2, -3}),
+                         drawBelow(random, 5)};
+  if (dimension.alignStride == 1)
+    dimension.pitch += pick({0, 0, 0, 0, 2});
+  return makeSection(dimension, drawBelow(random, 9),
+                     pick({1, 1, 1, 1, -1, -1, 2, 3, -2, 5, -9, 17}), count);
 }
 
 } // namespace hpf::layout
