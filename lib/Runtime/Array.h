@@ -3,8 +3,8 @@
 #ifndef HPF_LIB_RUNTIME_ARRAY_H
 #define HPF_LIB_RUNTIME_ARRAY_H
 
-#include "Grid.h"
 #include "SharedPool.h"
+#include "hpf/Layout/Grid.h"
 #include "hpf/Runtime/ABI.h"
 
 namespace hpf::runtime {
@@ -39,7 +39,7 @@ struct Array : Descriptor {
   /// `data` alone, and their grids not at all.
   int64_t layoutId = 0;
   std::vector<layout::TemplateAxis> axes;
-  Grid grid;
+  layout::Grid grid;
   Storage storage = Storage::Callers;
   SharedPool::Block block;
 

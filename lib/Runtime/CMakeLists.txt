@@ -5,7 +5,6 @@ add_library(HPFRuntime STATIC
   Elements.cpp
   Exchange.cpp
   ExchangePlan.cpp
-  Grid.cpp
   Lines.cpp
   MPITransport.cpp
   Main.cpp

@@ -41,16 +41,6 @@ static bool holdsOnOneArray(const Assignment &assignment, Test test) {
   return true;
 }
 
-/// A tile should stay in the cache between packing and sending, and between
-/// receiving and storing, yet give each partner a message worth its overhead.
-static int64_t chooseTileBytes(const Assignment &assignment) {
-  constexpr int64_t kMessageBytes = int64_t{32} << 10;
-  int64_t partners =
-      std::max(assignment.target.grid.size(), assignment.source.grid.size());
-  return std::clamp(partners * kMessageBytes, int64_t{256} << 10,
-                    int64_t{2} << 20);
-}
-
 std::unique_ptr<ExchangePlan>
 ExchangePlan::create(const char *site, const Assignment &assignment) {
   Context &context = *assignment.target.context;
@@ -70,7 +60,8 @@ ExchangePlan::create(const char *site, const Assignment &assignment) {
         std::ssize(context.transport->getNode()->getRanks()) == numRanks);
   if (route.needsMessages &&
       context.settings.method != Settings::Method::Phased)
-    route.tileBytes = chooseTileBytes(assignment);
+    route.tileBytes = chooseTileBytes(
+        std::max(assignment.target.grid.size(), assignment.source.grid.size()));
   return std::make_unique<ExchangePlan>(assignment, route);
 }
 
@@ -78,7 +69,7 @@ static Tiling::Limits limitsFor(ExchangePlan::Route route,
                                 int64_t elementBytes) {
   return {route.tileBytes == kNever ? kNever
                                     : ceilDiv(route.tileBytes, elementBytes),
-          StatementPlan::kMaxPieces};
+          kMaxTilePieces};
 }
 
 ExchangePlan::ExchangePlan(const Assignment &assignment, Route route)

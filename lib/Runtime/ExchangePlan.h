@@ -55,7 +55,7 @@ struct ExchangePlan final : StatementPlan {
 
   Route route;
   Slicer packSlicer;
-  Grid sourceGrid;
+  layout::Grid sourceGrid;
   /// The copy of the source that this rank reads, which is any that it holds.
   int64_t sourceReplica;
   std::vector<int64_t> targetReplicas;

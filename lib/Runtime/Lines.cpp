@@ -62,14 +62,10 @@ bool LineWriter::Cursor::advance() {
 /// Windows pay once their tables serve some dozens of times, which they do at
 /// once in a large statement, and presumably in one that is run again.
 void LineWriter::chooseEffort() {
-  constexpr int64_t kUsesToPayOff = 48;
   Shape &shape = *inner->shape;
-  const Pattern &pattern = shape.pattern;
-  int64_t tableElements =
-      std::min(pattern.count, 512 * std::ssize(pattern.stretches) +
-                                  8 * std::ssize(pattern.pieces));
-  bool paysOff = shape.elementsMoved / kUsesToPayOff >= tableElements ||
-                 (shape.isCached && shape.firstExecution != plan->executions);
+  bool paysOff =
+      shape.elementsMoved >= elementsToPayForWindows(shape.pattern) ||
+      (shape.isCached && shape.firstExecution != plan->executions);
   bool stores = tile->phase == Tile::Phase::Store;
   if (!paysOff || !fitsWindows(options.elementBytes, options.vectorBytes) ||
       own->axes[0].localStride == 0)

@@ -2,6 +2,7 @@
 
 #include "Node.h"
 #include "Transport.h"
+#include "hpf/Layout/Planning.h"
 
 #include <thread>
 
@@ -60,7 +61,7 @@ public:
                         &machine);
     int neighbours = 0;
     MPI_Comm_size(machine, &neighbours);
-    settings.cacheBytes /= std::min(neighbours, kMostRanksPerCache);
+    settings.cacheBytes = layout::shareCache(settings.cacheBytes, neighbours);
     if (settings.method == Settings::Method::Shared)
       node = Node::create(machine, rank, settings);
     MPI_Comm_free(&machine);
@@ -90,9 +91,6 @@ public:
   }
 
 private:
-  /// Machines with more cores than this have several last caches.
-  static constexpr int kMostRanksPerCache = 16;
-
   MPI_Comm communicator = MPI_COMM_NULL;
   std::unique_ptr<Node> node;
 };

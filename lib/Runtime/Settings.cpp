@@ -3,11 +3,11 @@
 #include "Settings.h"
 
 #include "hpf/Layout/Message.h"
+#include "hpf/Layout/Planning.h"
 
 #include <charconv>
 #include <cstdlib>
 #include <strings.h>
-#include <unistd.h>
 
 using namespace hpf;
 using namespace hpf::runtime;
@@ -49,9 +49,7 @@ static layout::Problem readMethod(Settings::Method &method) {
 
 layout::Problem Settings::readEnvironment() {
   constexpr int64_t kMaxPlayedRanks = int64_t{1} << 14;
-  constexpr int64_t kSmallestLastCache = int64_t{8} << 20;
-  static const int64_t lastCacheBytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  cacheBytes = std::max(lastCacheBytes, kSmallestLastCache);
+  cacheBytes = layout::lastCacheBytes();
 
   for (const layout::Problem &problem :
        {readMethod(method), readNumber("HPF_STATS", 0, 1, printsStatistics),

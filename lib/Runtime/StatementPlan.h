@@ -31,9 +31,6 @@ private:
 
 /// The part of a plan that writes the target.
 struct StatementPlan : Plan {
-  /// Bounds the tables of a tile to about a megabyte.
-  static constexpr int64_t kMaxPieces = int64_t{1} << 14;
-
   StatementPlan(const Context &context, Side targetSide, Side sourceSide,
                 Tiling::Limits limits, bool visitsSource, int64_t vectorBytes);
 

@@ -19,7 +19,7 @@ static std::unique_ptr<StatementPlan> planSweep(const char *site,
   Side source = Side::constantLike(target);
   Tiling::Limits limits;
   if (vectorBytes != 0)
-    limits.pieces = StatementPlan::kMaxPieces;
+    limits.pieces = kMaxTilePieces;
   return std::make_unique<StatementPlan>(context, std::move(target),
                                          std::move(source), limits,
                                          /*visitsSource=*/false, vectorBytes);

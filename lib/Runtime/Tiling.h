@@ -10,17 +10,13 @@
 #define HPF_LIB_RUNTIME_TILING_H
 
 #include "Side.h"
+#include "hpf/Layout/Planning.h"
 
 namespace hpf::runtime {
 
 class Tiling {
 public:
-  struct Limits {
-    /// For what any rank owns of either side of a tile.
-    int64_t elements = layout::kNever;
-    /// For a tile's `layout::Pattern` in any dimension.
-    int64_t pieces = layout::kNever;
-  };
+  using Limits = layout::TileLimits;
 
   /// A tile's number in each dimension.
   using Position = PerDimension<int64_t>;
@@ -48,13 +44,6 @@ public:
 private:
   static constexpr int64_t kNoTile = -1;
 
-  struct Cut {
-    int64_t length = 1;
-    /// Where blocks are longer than tiles, neighbouring tiles have one owner.
-    /// So that all owners work at once, a round takes every `rounds`-th tile.
-    int64_t rounds = 1;
-  };
-
   /// The first tile to visit from `tile` on.
   int64_t seek(size_t axis, int64_t tile) const;
 
@@ -63,7 +52,7 @@ private:
   bool visitsSource;
   bool isEmpty = false;
   bool isWhole = true;
-  PerDimension<Cut> cuts;
+  PerDimension<layout::TileCut> cuts;
   Position first = {};
 };
 

@@ -1,11 +1,10 @@
 //===- Grid.cpp - Which ranks hold an array -------------------------------===//
 
-#include "Grid.h"
+#include "hpf/Layout/Grid.h"
 
 #include <algorithm>
 
 using namespace hpf::layout;
-using namespace hpf::runtime;
 
 static Range findReplicas(const TemplateAxis &axis) {
   if (axis.dimension >= 0)

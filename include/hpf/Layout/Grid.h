@@ -1,13 +1,13 @@
 //===- Grid.h - Which ranks hold an array -----------------------*- C++ -*-===//
 
-#ifndef HPF_LIB_RUNTIME_GRID_H
-#define HPF_LIB_RUNTIME_GRID_H
+#ifndef HPF_LAYOUT_GRID_H
+#define HPF_LAYOUT_GRID_H
 
 #include "hpf/Layout/Mapping.h"
 
 #include <vector>
 
-namespace hpf::runtime {
+namespace hpf::layout {
 
 /// The first ranks of a context, in column-major order.
 class Grid {
@@ -18,7 +18,7 @@ public:
     int64_t stride;
     /// If no dimension of the array runs along the axis, the coordinates that
     /// hold a copy. Otherwise it is empty.
-    layout::Range replicas;
+    Range replicas;
 
     int64_t coordinateOf(int64_t rank) const {
       return rank / stride % processors;
@@ -27,8 +27,7 @@ public:
 
   /// Has an axis for each of the template's. An array that is not distributed
   /// at all is replicated on the ranks `holders`.
-  Grid(std::span<const layout::TemplateAxis> templateAxes,
-       layout::Range holders);
+  Grid(std::span<const TemplateAxis> templateAxes, Range holders);
   Grid() = default;
 
   const Axis &operator[](int64_t axis) const { return axes[axis]; }
@@ -53,6 +52,6 @@ private:
   int64_t ranks = 1;
 };
 
-} // namespace hpf::runtime
+} // namespace hpf::layout
 
-#endif // HPF_LIB_RUNTIME_GRID_H
+#endif // HPF_LAYOUT_GRID_H

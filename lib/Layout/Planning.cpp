@@ -1,0 +1,90 @@
+//===- Planning.cpp - How a plan chooses tiles and programs ---------------===//
+
+#include "hpf/Layout/Planning.h"
+
+#include <algorithm>
+#include <unistd.h>
+
+using namespace hpf;
+using namespace hpf::layout;
+
+/// A tile should stay in the cache between packing and sending, and between
+/// receiving and storing, yet give each partner a message worth its overhead.
+int64_t layout::chooseTileBytes(int64_t partners) {
+  constexpr int64_t kMessageBytes = int64_t{32} << 10;
+  return std::clamp(partners * kMessageBytes, int64_t{256} << 10,
+                    int64_t{2} << 20);
+}
+
+/// The greatest length up to `count` that fits. 1 counts as fitting.
+template <typename Fits>
+static int64_t findLongest(int64_t count, Fits fits) {
+  if (fits(count))
+    return count;
+  int64_t fitting = 1;
+  while (count - fitting > 1) {
+    int64_t middle = fitting + (count - fitting) / 2;
+    (fits(middle) ? fitting : count) = middle;
+  }
+  return fitting;
+}
+
+/// Shortens `length` to whole periods, so that tiles share their patterns, and
+/// to whole cache lines.
+static int64_t roundToPeriods(int64_t length, const Section &target,
+                              const Section &source) {
+  constexpr int64_t kElementsPerLine = 64;
+  auto [shorter, longer] = std::minmax({target.period(), source.period()});
+  int64_t unit = 1;
+  for (int64_t period : {shorter, longer})
+    if (int64_t both = saturatingLcm(unit, period); both <= length)
+      unit = both;
+  if (unit <= length / (4 * kElementsPerLine))
+    unit *= kElementsPerLine;
+  return length - length % unit;
+}
+
+static int64_t longestSharedRun(const Section &section) {
+  return section.dimension.processors == 1 ? 1 : section.longestRun();
+}
+
+TileCut TileCutter::cutNext(const Section &target, const Section &source) {
+  TileCut cut;
+  cut.length = findLongest(target.count, [&](int64_t length) {
+    if (length <= std::min({targetRoom, sourceRoom, limits.pieces}))
+      return true;
+    return target.mostOwned(length) <= targetRoom &&
+           source.mostOwned(length) <= sourceRoom &&
+           Pattern::estimate(target, source, length).pieces <= limits.pieces &&
+           Pattern::estimate(source, target, length).pieces <= limits.pieces;
+  });
+  if (cut.length < target.count) {
+    cut.length = roundToPeriods(cut.length, target, source);
+    if (limits.elements != kNever)
+      cut.rounds =
+          ceilDiv(std::max(longestSharedRun(target), longestSharedRun(source)),
+                  cut.length);
+  }
+  targetRoom = std::max<int64_t>(targetRoom / target.mostOwned(cut.length), 1);
+  sourceRoom = std::max<int64_t>(sourceRoom / source.mostOwned(cut.length), 1);
+  return cut;
+}
+
+int64_t layout::elementsToPayForWindows(const Pattern &pattern) {
+  constexpr int64_t kUsesToPayOff = 48;
+  return kUsesToPayOff *
+         std::min(pattern.count, 512 * std::ssize(pattern.stretches) +
+                                     8 * std::ssize(pattern.pieces));
+}
+
+int64_t layout::lastCacheBytes() {
+  constexpr int64_t kSmallestLastCache = int64_t{8} << 20;
+  static const int64_t reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return std::max(reported, kSmallestLastCache);
+}
+
+int64_t layout::shareCache(int64_t cacheBytes, int64_t ranks) {
+  // Larger machines have several last caches.
+  constexpr int64_t kMostRanksPerCache = 16;
+  return cacheBytes / std::min(ranks, kMostRanksPerCache);
+}
