@@ -1,6 +1,7 @@
 add_subdirectory(Layout)
 add_subdirectory(Runtime)
 add_subdirectory(Dialect/HPF/IR)
+add_subdirectory(Analysis)
 add_subdirectory(Dialect/HPF/Transforms)
 add_subdirectory(Conversion/HPFToLLVM)
 add_subdirectory(Conversion/BlockCyclic)

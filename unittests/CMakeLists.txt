@@ -21,3 +21,7 @@ add_hpf_unittest(HPFLayoutTests
   Layout/ProgramsTest.cpp
   Layout/SectionTest.cpp
   LINK HPFLayout)
+
+add_hpf_unittest(HPFAnalysisTests
+  Analysis/DependenceTestsTest.cpp
+  LINK HPFAnalysis)

@@ -1,0 +1,6 @@
+add_hpf_library(HPFAnalysis
+  Aliasing.cpp
+  DependenceTests.cpp
+  Dependences.cpp
+  LinearExpr.cpp
+  LINK HPFDialect)
