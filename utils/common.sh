@@ -23,7 +23,8 @@ install_packages() {
 # Installs what the products, tests and benchmarks need, and builds in build/.
 build() {
   install_packages ccache cmake gcc g++ ninja-build \
-    clang-22 lld-22 llvm-22-dev llvm-22-tools libmlir-22-dev mlir-22-tools \
+    clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
+    libmlir-22-dev mlir-22-tools \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
     libgtest-dev libgmock-dev \
     python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm
