@@ -16,21 +16,22 @@ static SmallVector<OpFoldResult> getIndices(ElementOp op) {
       [](const MixedSubscript &subscript) { return subscript.lower; });
 }
 
-std::optional<Access> Access::match(Operation *op) {
+std::optional<ElementAccess> ElementAccess::match(Operation *op) {
   if (auto get = dyn_cast<GetOp>(op))
-    return Access{op, get.getArray(), getIndices(get), nullptr};
+    return ElementAccess{op, get.getArray(), getIndices(get), nullptr};
   if (auto set = dyn_cast<SetOp>(op))
-    return Access{op, set.getArray(), getIndices(set), set.getValue()};
+    return ElementAccess{op, set.getArray(), getIndices(set), set.getValue()};
   if (auto load = dyn_cast<memref::LoadOp>(op))
-    return Access{op, load.getMemref(), getAsOpFoldResult(load.getIndices()),
-                  nullptr};
+    return ElementAccess{op, load.getMemref(),
+                         getAsOpFoldResult(load.getIndices()), nullptr};
   if (auto store = dyn_cast<memref::StoreOp>(op))
-    return Access{op, store.getMemref(), getAsOpFoldResult(store.getIndices()),
-                  store.getValue()};
+    return ElementAccess{op, store.getMemref(),
+                         getAsOpFoldResult(store.getIndices()),
+                         store.getValue()};
   return std::nullopt;
 }
 
-bool Access::isDistributed() const { return isa<GetOp, SetOp>(op); }
+bool ElementAccess::isDistributed() const { return isa<GetOp, SetOp>(op); }
 
 SmallVector<scf::ForOp> hpf::getLoopsAround(Operation *op, scf::ForOp root) {
   SmallVector<scf::ForOp> loops;
@@ -196,7 +197,7 @@ bool hpf::isNonNegativeAt(const LinearExpr &expr, Operation *op) {
 }
 
 /// Whether the two accesses may touch one element of the same array.
-static bool mayMeet(const Access &source, const Access &sink,
+static bool mayMeet(const ElementAccess &source, const ElementAccess &sink,
                     scf::ForOp carrier, unsigned &numExactTests) {
   SystemBuilder builder(carrier);
   for (auto [first, second] : llvm::zip(source.subscripts, sink.subscripts))
@@ -213,7 +214,7 @@ static bool mayMeet(const Access &source, const Access &sink,
 /// Whether `write` plainly stores to the same elements in every iteration of
 /// `loop`. So does the scratch array that HPF declares NEW, and an assertion of
 /// independence is not meant for it.
-static bool isScratch(const Access &write, scf::ForOp loop) {
+static bool isScratch(const ElementAccess &write, scf::ForOp loop) {
   return llvm::all_of(write.subscripts, [&](OpFoldResult subscript) {
     return llvm::all_of(LinearExpr::of(subscript).terms, [&](auto term) {
       scf::ForOp owner = scf::getForInductionVarOwner(term.first);
@@ -223,9 +224,9 @@ static bool isScratch(const Access &write, scf::ForOp loop) {
 }
 
 /// The loops that may carry a dependence, and null for none.
-static SmallVector<scf::ForOp> getCarriers(const Access &source,
-                                           const Access &sink, bool isForward,
-                                           scf::ForOp root) {
+static SmallVector<scf::ForOp> getCarriers(const ElementAccess &source,
+                                           const ElementAccess &sink,
+                                           bool isForward, scf::ForOp root) {
   SmallVector<scf::ForOp> carriers = getLoopsAround(source.op, root);
   llvm::erase_if(carriers, [&](scf::ForOp loop) {
     return !loop->isAncestor(sink.op) ||
@@ -237,7 +238,8 @@ static SmallVector<scf::ForOp> getCarriers(const Access &source,
   return carriers;
 }
 
-static Dependence::Kind classify(const Access &source, const Access &sink) {
+static Dependence::Kind classify(const ElementAccess &source,
+                                 const ElementAccess &sink) {
   if (!source.stored)
     return Dependence::Kind::StoreBeforeLoad;
   return sink.stored ? Dependence::Kind::CompetingStores
@@ -245,12 +247,12 @@ static Dependence::Kind classify(const Access &source, const Access &sink) {
 }
 
 FailureOr<SmallVector<Dependence>>
-hpf::findDependences(scf::ForOp root, ArrayRef<Access> accesses,
+hpf::findDependences(scf::ForOp root, ArrayRef<ElementAccess> accesses,
                      unsigned maxExactTests) {
   SmallVector<Dependence> dependences;
   unsigned numExactTests = 0;
-  for (const Access &source : accesses) {
-    for (const Access &sink : accesses) {
+  for (const ElementAccess &source : accesses) {
+    for (const ElementAccess &sink : accesses) {
       // Bernstein's conditions: what is written must be shared.
       if ((!source.stored && !sink.stored) ||
           !mayAlias(source.array, sink.array))

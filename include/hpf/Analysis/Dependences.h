@@ -13,7 +13,7 @@ namespace hpf {
 inline constexpr llvm::StringLiteral kIndependentAttrName = "hpf.independent";
 
 /// A read or write of one element of an array or a memref.
-struct Access {
+struct ElementAccess {
   mlir::Operation *op;
   mlir::Value array;
   llvm::SmallVector<mlir::OpFoldResult> subscripts;
@@ -21,7 +21,7 @@ struct Access {
   mlir::Value stored;
 
   /// Matches `hpf.get`, `hpf.set`, `memref.load` and `memref.store`.
-  static std::optional<Access> match(mlir::Operation *op);
+  static std::optional<ElementAccess> match(mlir::Operation *op);
 
   bool isDistributed() const;
 };
@@ -55,7 +55,7 @@ llvm::SmallVector<mlir::scf::ForOp> getLoopsAround(mlir::Operation *op,
 /// textual order, and only `scf.for` and `scf.if` lie between them and `root`.
 /// Fails if that takes more than `maxExactTests` uses of the exact test.
 mlir::FailureOr<llvm::SmallVector<Dependence>>
-findDependences(mlir::scf::ForOp root, llvm::ArrayRef<Access> accesses,
+findDependences(mlir::scf::ForOp root, llvm::ArrayRef<ElementAccess> accesses,
                 unsigned maxExactTests);
 
 /// Whether the loops and conditions around `op` prove that `expr >= 0`.
