@@ -7,6 +7,7 @@ add_library(HPFLayout STATIC
   LoopBody.cpp
   Mapping.cpp
   Moves.cpp
+  Operands.cpp
   Pattern.cpp
   Pieces.cpp
   Planning.cpp

@@ -1,5 +1,7 @@
 add_hpf_library(HPFDialect
   Canonicalization.cpp
+  ComputeOps.cpp
+  ComputeSyntax.cpp
   HPFAttributes.cpp
   HPFDialect.cpp
   HPFTypes.cpp

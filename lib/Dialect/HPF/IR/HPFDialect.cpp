@@ -26,6 +26,7 @@ void HPFDialect::initialize() {
   registerTypes();
   registerStatementOps();
   registerRankOps();
+  registerComputeOps();
   addInterfaces<HPFInlinerInterface>();
 }
 

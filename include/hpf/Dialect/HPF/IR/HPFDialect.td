@@ -30,6 +30,7 @@ def HPF_Dialect : Dialect {
     void registerTypes();
     void registerStatementOps();
     void registerRankOps();
+    void registerComputeOps();
   }];
 }
 
