@@ -1,9 +1,9 @@
-/*===- Runtime.h - Hosting compiled hpf functions -------------------*- C -*-===*\
-|*                                                                            *|
-|* A context holds all that the runtime keeps for one communicator. Compiled  *|
-|* code creates its arrays in the calling thread's current context.           *|
-|*                                                                            *|
-\*===----------------------------------------------------------------------===*/
+//===- Runtime.h - Hosting compiled hpf functions -----------------*- C -*-===//
+//
+// A context holds all that the runtime keeps for one communicator. Compiled
+// code creates its arrays in the calling thread's current context.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef HPF_C_RUNTIME_H
 #define HPF_C_RUNTIME_H
