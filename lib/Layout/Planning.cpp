@@ -3,7 +3,7 @@
 #include "hpf/Layout/Planning.h"
 
 #include <algorithm>
-#include <unistd.h>
+#include <fstream>
 
 using namespace hpf;
 using namespace hpf::layout;
@@ -79,8 +79,13 @@ int64_t layout::elementsToPayForWindows(const Pattern &pattern) {
 
 int64_t layout::lastCacheBytes() {
   constexpr int64_t kSmallestLastCache = int64_t{8} << 20;
-  static const int64_t reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  return std::max(reported, kSmallestLastCache);
+  // Under a hypervisor, `sysconf` may add up all the caches of the socket.
+  static const int64_t kilobytes = [] {
+    int64_t size = 0;
+    std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> size;
+    return size;
+  }();
+  return std::max(kilobytes << 10, kSmallestLastCache);
 }
 
 int64_t layout::shareCache(int64_t cacheBytes, int64_t ranks) {
