@@ -26,6 +26,10 @@ add_compile_options(-fPIC -fno-semantic-interposition -Wall -Wextra)
 add_link_options(-fuse-ld=lld)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(HPF_FLANG_FRONTEND flangFrontend HINTS ${LLVM_LIBRARY_DIR})
+include(CMakeDependentOption)
+cmake_dependent_option(HPF_ENABLE_FORTRAN "Build the Fortran front end" ON
+  HPF_FLANG_FRONTEND OFF)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C)
 add_compile_definitions(OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
