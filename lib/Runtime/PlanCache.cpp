@@ -12,10 +12,21 @@ size_t PlanCache::HashName::operator()(const Name &name) const {
 }
 
 Plan *PlanCache::find(Name name) {
-  auto found = index.find(name);
-  if (found == index.end())
-    return nullptr;
-  entries.splice(entries.begin(), entries, found->second);
+  // A statement in a loop takes turns among its plan and a few tables, and
+  // comparing with those costs less than hashing.
+  constexpr size_t kRecent = 4;
+  auto recentEnd =
+      std::next(entries.begin(), std::min(kRecent, entries.size()));
+  auto entry =
+      std::find_if(entries.begin(), recentEnd,
+                   [&](const Entry &recent) { return recent.name() == name; });
+  if (entry == recentEnd) {
+    auto found = index.find(name);
+    if (found == index.end())
+      return nullptr;
+    entry = found->second;
+  }
+  entries.splice(entries.begin(), entries, entry);
   return entries.front().plan.get();
 }
 
