@@ -31,6 +31,7 @@ static void addUpstreamLowerings(OpPassManager &manager) {
   functions.addPass(memref::createExpandReallocPass());
   functions.addPass(memref::createExpandStridedMetadataPass());
   functions.addPass(affine::createAffineExpandIndexOpsPass());
+  functions.addPass(createLowerHintedLoopsPass());
   functions.addPass(createLowerAffinePass());
   functions.addPass(createConvertComplexToStandardPass());
 

@@ -43,6 +43,8 @@ Expected<hpf::Target> hpf::Target::create(StringRef processor) {
 
   TargetOptions options;
   options.UseInitArray = true;
+  // A short loop that straddles two cache lines runs at up to half its speed.
+  options.LoopAlignment = 64;
   options.MCOptions.AsmVerbose = true;
   return Target(std::unique_ptr<TargetMachine>(backend->createTargetMachine(
       triple, processor, features.getString(), options, Reloc::PIC_,

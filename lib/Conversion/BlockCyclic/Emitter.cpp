@@ -5,6 +5,7 @@
 #include "hpf/Dialect/HPF/IR/RankOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -168,6 +169,11 @@ Index Emitter::select(Value condition, Operand ifTrue, Operand ifFalse) {
   if (first.getConstant() && first.getConstant() == second.getConstant())
     return first;
   return {*this, createOrFold<arith::SelectOp>(condition, first, second)};
+}
+
+Value Emitter::rarely(Value condition) {
+  Value no = arith::ConstantOp::create(*this, getBoolAttr(false));
+  return LLVM::ExpectOp::create(*this, condition, no);
 }
 
 void Emitter::ifThen(Value condition, function_ref<void()> then,

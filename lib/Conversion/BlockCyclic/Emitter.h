@@ -114,6 +114,10 @@ public:
   mlir::Value toWord(Index value);
   Index select(mlir::Value condition, Operand ifTrue, Operand ifFalse);
 
+  /// Makes LLVM branch on `condition`, where a conditional move would lengthen
+  /// a loop's critical path.
+  mlir::Value rarely(mlir::Value condition);
+
   /// Emits only the branch that a constant condition takes.
   void ifThen(mlir::Value condition, llvm::function_ref<void()> then,
               llvm::function_ref<void()> otherwise = nullptr);

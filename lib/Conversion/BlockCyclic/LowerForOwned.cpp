@@ -2,7 +2,8 @@
 
 #include "Strategy.h"
 
-#include "mlir/IR/IRMapping.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace hpf;
@@ -84,28 +85,99 @@ static void inlineBody(Emitter &emitter, Block &body, ArrayRef<Value> values) {
                                              std::prev(body.end()));
 }
 
+/// LLVM would vectorise a strided loop with gathers and scatters, which take
+/// longer than scalar loads and stores.
+static void keepScalar(Operation *loop) {
+  MLIRContext *context = loop->getContext();
+  auto vectorize = LLVM::LoopVectorizeAttr::get(
+      context, /*disable=*/BoolAttr::get(context, true), {}, {}, {}, {}, {},
+      {});
+  loop->setAttr("loop_annotation", LLVM::LoopAnnotationAttr::get(
+                                       context, {}, vectorize, {}, {}, {}, {},
+                                       {}, {}, {}, {}, {}, {}, {}, {}, {}));
+}
+
+static void emitRunLoop(Emitter &emitter, ForRunOp op, const Run &run,
+                        Progression addresses, Progression partnerAddresses) {
+  auto visit = [&](Index position) {
+    auto copy = cast<ForRunOp>(emitter.clone(*op));
+    inlineBody(emitter, *copy.getBody(),
+               {position, run.iterations.at(position), addresses.at(position),
+                partnerAddresses.at(position)});
+    copy.erase();
+  };
+  if (!run.loop && run.length.is(1)) {
+    visit(emitter.constant(0));
+    return;
+  }
+  if (run.loop)
+    run.loop(visit);
+  else
+    emitter.forLoop({emitter.constant(0), run.length}, visit);
+
+  if (addresses.step.is(1) || addresses.step.is(-1))
+    return;
+  Operation &emitted = *std::prev(emitter.getInsertionPoint());
+  emitted.walk<WalkOrder::PreOrder>([](LoopLikeOpInterface loop) {
+    keepScalar(loop);
+    return WalkResult::interrupt();
+  });
+}
+
 static void lowerRunLoop(const Ownership &ownership, ForRunOp op,
                          const Run &run) {
   Emitter &emitter = ownership.emitter;
   OpBuilder::InsertionGuard guard(emitter);
   emitter.setInsertionPoint(op);
   Index zero = emitter.constant(0);
-  Progression partnerAddresses{zero, zero};
-  if (ownership.other && !op.getPartnerAddress().use_empty())
-    partnerAddresses = run.partnerAddresses();
+  bool readsPartner = ownership.other && !op.getPartnerAddress().use_empty();
+  Progression own = run.addresses;
+  Progression partner =
+      readsPartner ? run.partnerAddresses() : Progression{zero, zero};
+  auto strided = [&] { emitRunLoop(emitter, op, run, own, partner); };
 
-  auto visit = [&](Index position) {
-    inlineBody(emitter, *op.getBody(),
-               {position, run.iterations.at(position),
-                run.addresses.at(position), partnerAddresses.at(position)});
-  };
-  if (run.loop)
-    run.loop(visit);
-  else if (run.length.is(1))
-    visit(zero);
-  else
-    emitter.forLoop({zero, run.length}, visit);
+  // LLVM vectorises a run only if it can see that the run is contiguous.
+  if (ownership.dimension == 0 && !own.step.getConstant()) {
+    Index one = emitter.constant(1);
+    Index partnerStep = readsPartner ? one : zero;
+    Index step =
+        emitter.select(isEqual(partner.step, partnerStep), own.step, 0);
+    emitter.ifThen(
+        isEqual(step, 1),
+        [&] {
+          emitRunLoop(emitter, op, run, {own.first, one},
+                      {partner.first, partnerStep});
+        },
+        strided);
+  } else {
+    strided();
+  }
   op.erase();
+}
+
+/// Emits the loops twice: for a local stride of 1, and for any other.
+static void specializeForUnitStride(Emitter &emitter, ForOwnedOp op,
+                                    function_ref<void()> emitLoops) {
+  uint64_t dimension =
+      getSectionDimensions(op.getSubscripts())[op.getDimension()];
+  auto isStride = [&](Value value) {
+    auto query = value.getDefiningOp<LayoutOp>();
+    return query && query.getField() == LayoutField::LocalStride &&
+           query.getArray() == op.getArray() &&
+           query.getDimension() == dimension;
+  };
+  Index one = emitter.constant(1);
+  auto emitUnitLoops = [&] {
+    emitLoops();
+    emitter.getBlock()->walk([&](Operation *user) {
+      for (OpOperand &operand : user->getOpOperands())
+        if (isStride(operand.get()))
+          operand.set(one);
+    });
+  };
+  Index stride =
+      queryLayout(emitter, LayoutField::LocalStride, op.getArray(), dimension);
+  emitter.ifThen(isEqual(stride, one), emitUnitLoops, emitLoops);
 }
 
 void blockcyclic::lowerForOwned(Emitter &emitter, ForOwnedOp op,
@@ -125,7 +197,7 @@ void blockcyclic::lowerForOwned(Emitter &emitter, ForOwnedOp op,
   enumerator->seek(range);
 
   emitter.setInsertionPoint(op);
-  enumerator->loop(range, [&](const Run &run) {
+  auto visit = [&](const Run &run) {
     // A strategy may emit the body more than once.
     auto copy = cast<ForOwnedOp>(emitter.clone(*op));
     SmallVector<ForRunOp> loops = findRunLoops(*copy.getBody());
@@ -133,6 +205,12 @@ void blockcyclic::lowerForOwned(Emitter &emitter, ForOwnedOp op,
     copy.erase();
     for (ForRunOp loop : loops)
       lowerRunLoop(ownership, loop, run);
-  });
+  };
+  auto emitLoops = [&] { enumerator->loop(range, visit); };
+  // Local work is so light that scaling each address shows.
+  if (ownership.dimension == 0 && !ownership.other)
+    specializeForUnitStride(emitter, op, emitLoops);
+  else
+    emitLoops();
   op.erase();
 }

@@ -1,5 +1,6 @@
 add_hpf_library(HPFToLLVM
   HPFToLLVM.cpp
+  LowerHintedLoops.cpp
   RankOpsToLLVM.cpp
   RuntimeBuilder.cpp
   StatementOpsToLLVM.cpp

@@ -14,11 +14,14 @@
 // CHECK-NEXT:      arith.cmpi ne, %[[ADDRESS]]
 // CHECK:         } do {
 // CHECK-NOT:       scf.
-// CHECK:           memref.store %arg1
 // CHECK:           %[[WORD:.*]] = memref.load %[[GAPS]][%[[ME]], %[[ENTRY]]]
 // CHECK-NEXT:      %[[GAP:.*]] = arith.index_cast %[[WORD]]
 // CHECK-NEXT:      %[[NEXT:.*]] = arith.addi %[[ADDRESS]], %[[GAP]]
-// CHECK:           scf.yield %[[NEXT]]
+// CHECK:           memref.store %arg1, %{{.*}}[%[[ADDRESS]]]
+// CHECK-NEXT:      scf.yield %[[NEXT]]
+// The same loop follows for storage that is not contiguous.
+// CHECK:         } else {
+// CHECK:           scf.while
 func.func @figure1(%a: !a, %x: f32) {
   hpf.section_assign %a[0:59:5] = %x : !a, f32
   return

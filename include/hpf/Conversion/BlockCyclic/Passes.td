@@ -24,7 +24,7 @@ def LowerBlockCyclicPass : Pass<"lower-blockcyclic", "::mlir::ModuleOp"> {
     "::hpf::HPFDialect", "::mlir::affine::AffineDialect",
     "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
-    "::mlir::vector::VectorDialect"
+    "::mlir::vector::VectorDialect", "::mlir::LLVM::LLVMDialect"
   ];
 }
 

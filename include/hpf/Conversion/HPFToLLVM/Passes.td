@@ -17,6 +17,17 @@ def ConvertHPFToLLVMPass : Pass<"convert-hpf-to-llvm", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def LowerHintedLoopsPass : Pass<"hpf-lower-hinted-loops"> {
+  let summary = "Keep the LLVM hints of innermost affine loops";
+  let description = [{
+    `--lower-affine` drops a loop's attributes. This pass runs before it, and
+    turns each `affine.for` that has a `loop_annotation` and holds no affine op
+    into an `scf.for` with the same attributes.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def WrapMainPass : Pass<"hpf-wrap-main", "::mlir::ModuleOp"> {
   let summary = "Run the program's main function under the runtime";
   let description = [{

@@ -42,7 +42,9 @@ Progression Frame::addresses(Index course, Index processor,
 }
 
 void blockcyclic::inAffineScope(Emitter &emitter, function_ref<void()> body) {
-  if (emitter.getBlock()->getParentOp()->hasTrait<OpTrait::AffineScope>()) {
+  // The body of a loop that is still being built has no parent.
+  Operation *parent = emitter.getBlock()->getParentOp();
+  if (parent && parent->hasTrait<OpTrait::AffineScope>()) {
     body();
     return;
   }

@@ -48,10 +48,20 @@ public:
         leastPerBlock(size / step), blockRest(size % step),
         leastBetweenBlocks(distance / step), distanceRest(distance % step) {}
 
-  /// Some of the blocks may hold no iteration.
-  void forEach(IndexRange range, Body body) const;
+  /// Skips the blocks that hold no iteration of the range.
+  void forEach(IndexRange range, Body body) const {
+    walkWithin(blocksOf(range), range, body);
+  }
+
+  /// Emits `body` several times, so that only the first and the last block are
+  /// cut to the range. Those between may be empty.
+  void forEachPeeled(IndexRange range, Body body) const;
 
 private:
+  IndexRange blocksOf(IndexRange range) const;
+  void walk(IndexRange blocks, Body body) const;
+  void walkWithin(IndexRange blocks, IndexRange range, Body body) const;
+
   Index origin;
   Index step;
   Index size;
@@ -81,28 +91,52 @@ private:
 
 } // namespace
 
-void Blocks::forEach(IndexRange range, Body body) const {
+IndexRange Blocks::blocksOf(IndexRange range) const {
+  return {floorDiv(origin + step * range.begin - size, distance) + 1,
+          floorDiv(origin + step * (range.end - 1), distance) + 1};
+}
+
+void Blocks::walk(IndexRange blocks, Body body) const {
   Emitter &emitter = origin.getEmitter();
-  Index firstBlock = floorDiv(origin + step * range.begin - size, distance) + 1;
-  Index endBlock = floorDiv(origin + step * (range.end - 1), distance) + 1;
-  // The state is the first iteration at or past the block's start, whether or
-  // not in the range, and its offset from there.
-  Index lead = origin - firstBlock * distance;
+  // The state is the first iteration at or past the block's start, and its
+  // offset from there.
+  Index lead = origin - blocks.begin * distance;
   Index behind = floorDiv(lead, step);
   affineLoop(
-      {firstBlock, endBlock}, {-behind, lead - behind * step},
+      blocks, {-behind, lead - behind * step},
       [&](Index block, Emitter::State state) -> Emitter::Indices {
         Index iteration = state[0];
         Index offset = step.is(1) ? emitter.constant(0) : state[1];
-        Index end = iteration + leastPerBlock +
-                    emitter.select(offset < blockRest, 1, 0);
-        body(block, {max(iteration, range.begin), min(end, range.end)});
+        Index length = leastPerBlock + emitter.select(offset < blockRest, 1, 0);
+        body(block, {iteration, iteration + length});
 
         Value wraps = offset < distanceRest;
         return {iteration + leastBetweenBlocks + emitter.select(wraps, 1, 0),
                 offset +
                     emitter.select(wraps, step - distanceRest, -distanceRest)};
       });
+}
+
+void Blocks::walkWithin(IndexRange blocks, IndexRange range, Body body) const {
+  walk(blocks, [&](Index block, IndexRange iterations) {
+    Index begin = max(iterations.begin, range.begin);
+    Index end = min(iterations.end, range.end);
+    origin.getEmitter().ifThen(begin < end, [&] { body(block, {begin, end}); });
+  });
+}
+
+void Blocks::forEachPeeled(IndexRange range, Body body) const {
+  auto [first, end] = blocksOf(range);
+  Index second = min(first + 1, end);
+  Index last = max(second, end - 1);
+  walkWithin({first, second}, range, body);
+  // In the first of two equal copies, LLVM knows that the inner loop is too
+  // short for the unrolled form and its set-up.
+  constexpr int64_t kShortRun = 8;
+  auto walkBetween = [&] { walk({second, last}, body); };
+  origin.getEmitter().ifThen(isWithin(leastPerBlock, kShortRun - 1),
+                             walkBetween, walkBetween);
+  walkWithin({last, end}, range, body);
 }
 
 CourseLoop::CourseLoop(const Ownership &ownership)
@@ -137,28 +171,29 @@ void CourseLoop::splitAmongPartners(Index course, IndexRange iterations,
                                     Body body) const {
   Index partners = other->section.processors;
   partnerBlocks->forEach(iterations, [&](Index block, IndexRange shared) {
-    emitter.ifThen(shared.begin < shared.end, [&] {
-      Index partnerCourse = floorDiv(block, partners);
-      Index partner = block - partnerCourse * partners;
-      Run run = makeRun(course, shared);
-      run.partner = other->mirror(partner);
-      run.partnerAddresses = [&] {
-        return other->addresses(partnerCourse, partner, shared.begin);
-      };
-      body(run);
-    });
+    Index partnerCourse = floorDiv(block, partners);
+    Index partner = block - partnerCourse * partners;
+    Run run = makeRun(course, shared);
+    run.partner = other->mirror(partner);
+    run.partnerAddresses = [&] {
+      return other->addresses(partnerCourse, partner, shared.begin);
+    };
+    body(run);
   });
 }
 
 void CourseLoop::loop(IndexRange range, Body body) {
-  courses.forEach(range, [&](Index course, IndexRange iterations) {
-    emitter.ifThen(iterations.begin < iterations.end, [&] {
-      if (other)
-        splitAmongPartners(course, iterations, body);
-      else
-        body(makeRun(course, iterations));
-    });
-  });
+  auto visit = [&](Index course, IndexRange iterations) {
+    if (other)
+      splitAmongPartners(course, iterations, body);
+    else
+      body(makeRun(course, iterations));
+  };
+  // Only here is a course so little work that cutting it to the range shows.
+  if (!other && ownership.dimension == 0 && own.section.alignStride.is(1))
+    courses.forEachPeeled(range, visit);
+  else
+    courses.forEach(range, visit);
 }
 
 const Strategy blockcyclic::ibmStrategy{"ibm", runtime::Order::Ascending,

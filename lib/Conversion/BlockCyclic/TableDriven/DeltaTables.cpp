@@ -61,9 +61,9 @@ private:
 Emitter::Indices TableWalk::step(Emitter::State state) const {
   Index entry = state[Entry];
   Index following = entry + 1;
-  Emitter::Indices next{
-      state[Address] + table.addressGaps[entry],
-      emitter.select(isEqual(following, length), 0, following)};
+  mlir::Value wraps = emitter.rarely(isEqual(following, length));
+  Emitter::Indices next{state[Address] + table.addressGaps[entry],
+                        emitter.select(wraps, 0, following)};
   if (tracksIteration())
     next.push_back(state[Iteration] + table.iterationGaps[entry]);
   return next;
@@ -104,8 +104,10 @@ void TableWalk::loop(IndexRange, Body body) {
       [&](Emitter::State state) {
         Index iteration =
             tracksIteration() ? state[Iteration] : emitter.constant(0);
+        // Loading the gap first keeps it from waiting for the body's store.
+        Emitter::Indices next = step(state);
         body(Run::ofElement(ownership, iteration, state[Address]));
-        return step(state);
+        return next;
       });
 }
 
