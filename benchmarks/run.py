@@ -11,9 +11,10 @@ from typing import Callable, Iterable, Iterator
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import fills, redistributions, resources
+from rows import classical, fills, redistributions, resources
 
-ROWS = ("fixed", "drawn", "fills", "memory", "plans", "compiler")
+ROWS = ("fixed", "drawn", "fills", "classical", "memory", "plans",
+        "compiler")
 
 
 def parse_options() -> argparse.Namespace:
@@ -59,6 +60,8 @@ def main() -> None:
             redistributions.drawn_cases(options.seed)),
         "fills": lambda bench: fills.run(bench, options.cases,
                                          options.seconds / 10),
+        "classical": lambda bench: classical.run(bench, options.cases,
+                                                 options.seconds / 20),
         "memory": resources.measure_memory,
         "plans": resources.measure_plans,
         "compiler": resources.measure_compiler,

@@ -22,17 +22,35 @@ LOOPS = ("ibm", "lsu")
 COMPILERS = ("gcc", "clang-22")
 
 
+def select_cases(pattern: re.Pattern[str]) -> dict[str, tuple[int, int]]:
+    return {f"s={s},k={k}": (s, k) for s, k in product(STRIDES, BLOCK_SIZES)
+            if pattern.search(f"s={s},k={k}")}
+
+
+def make_fill(s: int, k: int) -> Statement:
+    return Statement(every(
+        distribute("f32", [UPPER_BOUND + 1], [k], [PROCESSORS]), s))
+
+
+def compile_loops(bench: Bench, header: str, definitions: set[str]) -> None:
+    """Builds a library for each compiler, which is named after it."""
+    source = bench.scratch / "loops.c"
+    source.write_text("".join(sorted(definitions)))
+    for compiler in COMPILERS:
+        run_command(compiler, "-O3", "-march=native", "-shared", "-fPIC",
+                    "-include", Path(__file__).parents[1] / header, source,
+                    "-o", bench.scratch / f"{compiler}.so")
+
+
 def run(bench: Bench, pattern: re.Pattern[str],
         seconds: float) -> Iterator[Target]:
-    cases = {f"s={s},k={k}": (s, k) for s, k in product(STRIDES, BLOCK_SIZES)
-             if pattern.search(f"s={s},k={k}")}
+    cases = select_cases(pattern)
     if not cases:
         return
     jobs = {}
     definitions = set()
     for (name, (s, k)), kind in product(cases.items(), KNOWLEDGE):
-        fill = Statement(every(
-            distribute("f32", [UPPER_BOUND + 1], [k], [PROCESSORS]), s))
+        fill = make_fill(s, k)
         jobs[name, kind, "auto", "hpfc"] = Job(
             "in-turn", fill, bench.compile(fill, KNOWLEDGE[kind]), seconds)
         block = str(k) if kind == "constant" else "plan.blockSize"
@@ -45,12 +63,7 @@ def run(bench: Bench, pattern: re.Pattern[str],
             jobs[name, kind, loop, compiler] = Job("in-turn", fill, code,
                                                    seconds)
 
-    source = bench.scratch / "loops.c"
-    source.write_text("".join(sorted(definitions)))
-    for compiler in COMPILERS:
-        run_command(compiler, "-O3", "-march=native", "-shared", "-fPIC",
-                    "-include", Path(__file__).parents[1] / "Loops.h", source,
-                    "-o", bench.scratch / f"{compiler}.so")
+    compile_loops(bench, "Loops.h", definitions)
     results = bench.run("fills", jobs)
 
     def get_time(*key: str) -> float:
