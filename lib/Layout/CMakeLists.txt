@@ -1,5 +1,6 @@
 add_library(HPFLayout STATIC
   Arithmetic.cpp
+  Assembler.cpp
   DeltaTable.cpp
   Dimension.cpp
   Grid.cpp

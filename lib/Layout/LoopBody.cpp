@@ -39,7 +39,7 @@ double LoopBody::windowCost(Store store, int64_t picks) const {
 std::vector<int64_t> &LoopBody::startEntry(Opcode opcode, int64_t picks) {
   auto group = std::ranges::find_if(groups, [&](const Group &group) {
     return group.instruction.opcode == opcode &&
-           group.instruction.picks == picks;
+           group.instruction.argument == picks;
   });
   if (group == groups.end()) {
     group = groups.insert(group, Group{{opcode, 0, picks}, {}});
@@ -80,6 +80,9 @@ void LoopBody::addPlain(const Move &move) {
 void LoopBody::addRun(Opcode opcode, const Move &move) {
   cost += plainCost(move);
   census.inRuns += move.count;
+  // A long run prefetches the rest of itself.
+  noteRead({move.slot, move.source.start},
+           std::min(move.count * options.elementBytes, kPrefetchBytes));
   addEntry(opcode, Run{move.target.start, move.count * options.elementBytes},
            Source{move.slot, move.source.start});
 }
@@ -92,18 +95,62 @@ void LoopBody::addWindow(Store store, Window window,
                       laneBytesOf(options.elementBytes) / options.elementBytes;
   std::vector<int64_t> &entries = startEntry(windowOpcode(store, count), count);
   appendWords(entries, window);
-  for (const Pick &pick : picks)
+  for (const Pick &pick : picks) {
     appendWords(entries, pick);
+    noteRead(pick.source, options.vectorBytes);
+  }
 }
 
-void LoopBody::moveTo(std::vector<int64_t> &words, Programs::Census &totals,
-                      int64_t laps) {
-  for (const Group &group : groups) {
-    if (group.instruction.count == 0)
-      continue;
-    appendWords(words, group.instruction);
-    words.insert(words.end(), group.entries.begin(), group.entries.end());
+void LoopBody::noteRead(Source source, int64_t bytes) {
+  if (options.prefetches && options.effort != ProgramOptions::Effort::Quick)
+    reads.push_back({source.slot, {source.offset, source.offset + bytes}});
+}
+
+std::vector<Source> LoopBody::takeCacheLines() {
+  std::ranges::sort(reads, {}, [](const Read &read) {
+    return std::pair(read.slot, read.bytes.begin);
+  });
+  std::vector<Source> lines;
+  for (auto read = reads.begin(); read != reads.end();) {
+    auto [slot, bytes] = *read;
+    for (; read != reads.end() && read->slot == slot &&
+           read->bytes.begin < bytes.end + kCacheLineBytes;
+         ++read)
+      bytes.end = std::max(bytes.end, read->bytes.end);
+    // The alignment of a source is not known, so the last byte counts too.
+    for (; bytes.begin < bytes.end; bytes.begin += kCacheLineBytes)
+      lines.push_back({slot, bytes.begin});
+    lines.push_back({slot, bytes.end - 1});
   }
+  reads.clear();
+  return lines;
+}
+
+void LoopBody::endPassage() {
+  size_t size = 0;
+  for (const Group &group : groups)
+    size += group.entries.size();
+  if (size == 0)
+    return;
+  Passage &passage = passages.emplace_back();
+  passage.words.reserve(size +
+                        groups.size() * sizeof(Instruction) / sizeof(int64_t));
+  for (Group &group : groups) {
+    if (group.entries.empty())
+      continue;
+    appendWords(passage.words, group.instruction);
+    passage.words.insert(passage.words.end(), group.entries.begin(),
+                         group.entries.end());
+    group.instruction.count = 0;
+    group.entries.clear();
+  }
+  passage.reads = takeCacheLines();
+}
+
+void LoopBody::moveTo(std::vector<Passage> &program, Programs::Census &totals,
+                      int64_t laps) {
+  endPassage();
+  std::ranges::move(passages, std::back_inserter(program));
   totals.inRuns += census.inRuns * laps;
   totals.inWindows += census.inWindows * laps;
   totals.oneByOne += census.oneByOne * laps;
@@ -111,10 +158,8 @@ void LoopBody::moveTo(std::vector<int64_t> &words, Programs::Census &totals,
 }
 
 void LoopBody::clear() {
-  for (Group &group : groups) {
-    group.instruction.count = 0;
-    group.entries.clear();
-  }
+  endPassage();
+  passages.clear();
   census = {};
   cost = 0;
 }

@@ -3,17 +3,10 @@
 #ifndef HPF_LIB_LAYOUT_LOOPBODY_H
 #define HPF_LIB_LAYOUT_LOOPBODY_H
 
+#include "Assembler.h"
 #include "hpf/Layout/Programs.h"
 
 namespace hpf::layout {
-
-/// Appends a record of Instructions.h to a program.
-template <typename Record>
-void appendWords(std::vector<int64_t> &words, const Record &record) {
-  using Words = std::array<int64_t, sizeof(Record) / sizeof(int64_t)>;
-  for (int64_t word : __builtin_bit_cast(Words, record))
-    words.push_back(word);
-}
 
 /// Collects entries in any order and groups them by instruction, so that the
 /// kernel's inner loops have no branches. Costs are rough numbers of cycles.
@@ -35,8 +28,11 @@ public:
 
   double getCost() const { return cost; }
 
-  /// Appends the instructions, which will run `laps` times, and starts afresh.
-  void moveTo(std::vector<int64_t> &words, Programs::Census &totals,
+  /// Entries that come later will run later.
+  void endPassage();
+
+  /// Appends the passages, which will run `laps` times, and starts afresh.
+  void moveTo(std::vector<Passage> &program, Programs::Census &totals,
               int64_t laps);
   void clear();
 
@@ -46,7 +42,14 @@ private:
     std::vector<int64_t> entries;
   };
 
+  struct Read {
+    int64_t slot;
+    Range bytes;
+  };
+
   bool isRun(const Move &move) const;
+  void noteRead(Source source, int64_t bytes);
+  std::vector<Source> takeCacheLines();
   std::vector<int64_t> &startEntry(Opcode opcode, int64_t picks = 0);
 
   template <typename Target, typename From>
@@ -54,6 +57,8 @@ private:
 
   const ProgramOptions &options;
   std::vector<Group> groups;
+  std::vector<Read> reads;
+  std::vector<Passage> passages;
   Programs::Census census;
   double cost = 0;
 };

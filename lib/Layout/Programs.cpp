@@ -86,33 +86,31 @@ private:
   int64_t cellBytes;
   std::optional<Bounds> bounds;
   Moves straightMoves;
+  std::vector<Passage> passages;
   int64_t work = 0;
 };
 } // namespace hpf::layout
 
 void ProgramBuilder::emitLoop(Loop loop, int64_t unroll, int64_t laps) {
-  std::vector<int64_t> &words = programs.words;
   cutStraightMoves();
-  straightBody.moveTo(words, programs.census, 1);
-  size_t start = words.size();
-  body.moveTo(words, programs.census, laps);
+  straightBody.moveTo(passages, programs.census, 1);
+  size_t first = passages.size();
+  body.moveTo(passages, programs.census, laps);
   if (laps == 1)
     return;
 
-  std::vector<Source> advances;
-  std::vector<bool> isListed(options.slots);
-  if (!options.fills())
-    for (const Move &move : loop)
-      if (!isListed[move.slot]) {
-        isListed[move.slot] = true;
-        advances.push_back({move.slot, move.source.advance * unroll});
-      }
-  auto loopBytes =
-      static_cast<int64_t>((words.size() - start) * sizeof(int64_t));
-  appendWords(words, Instruction{Opcode::Repeat, std::ssize(advances), 0});
-  appendWords(words, Lap{laps, loop[0].target.advance * unroll, loopBytes});
-  for (Source advance : advances)
-    appendWords(words, advance);
+  Passage &last = passages.back();
+  last.loopPassages = passages.size() - first;
+  last.laps = laps;
+  last.targetAdvance = loop[0].target.advance * unroll;
+  if (options.fills())
+    return;
+  for (const Move &move : loop)
+    last.advances.push_back({move.slot, move.source.advance * unroll});
+  std::ranges::sort(last.advances, {}, &Source::slot);
+  last.advances.erase(
+      std::ranges::unique(last.advances, {}, &Source::slot).begin(),
+      last.advances.end());
 }
 
 //===----------------------------------------------------------------------===//
@@ -310,7 +308,7 @@ void ProgramBuilder::addProgram(Loop moves) {
   bool isQuick = options.effort == ProgramOptions::Effort::Quick;
   if (!isQuick)
     bounds.emplace(moves, options);
-  programs.starts.push_back(programs.words.size());
+
   while (!moves.empty()) {
     Loop loop = takeLoop(moves);
     if (isQuick)
@@ -322,7 +320,9 @@ void ProgramBuilder::addProgram(Loop moves) {
         addStraight(move);
   }
   emitLoop({}, 1, 1);
-  appendWords(programs.words, Instruction{Opcode::End, options.slots, 0});
+  programs.starts.push_back(programs.words.size());
+  assemble(passages, options.slots, programs.words);
+  passages.clear();
 }
 
 //===----------------------------------------------------------------------===//

@@ -46,9 +46,20 @@ void Bounds::narrowTo(std::span<const Move> loop) {
 // WindowCutter
 //===----------------------------------------------------------------------===//
 
+/// Passages of about equal length, each long enough to hide a prefetch.
+static int64_t choosePassageBytes(std::span<const Move> moves) {
+  const Move &last = moves.back();
+  int64_t bytes = last.target.start + last.target.step * (last.count - 1) -
+                  moves.front().target.start + kCacheLineBytes;
+  return bytes / std::max<int64_t>(bytes / kPrefetchBytes, 1);
+}
+
 void WindowCutter::cut(std::span<const Move> moves, int64_t origin) {
   int64_t cellBytes = cellBytesOf(options);
   int64_t perCell = cellBytes / options.elementBytes;
+  int64_t passageStart = moves.front().target.start;
+  int64_t passageBytes =
+      options.prefetches ? choosePassageBytes(moves) : kNever;
   for (const Move &move : moves) {
     bool contiguous = body.isContiguous(move);
     for (int64_t index = 0; index < move.count;) {
@@ -56,6 +67,10 @@ void WindowCutter::cut(std::span<const Move> moves, int64_t origin) {
       if (cell.empty() || target >= cellStart + cellBytes) {
         closeCell();
         cellStart = target - floorMod(target - origin, cellBytes);
+        if (cellStart - passageStart >= passageBytes) {
+          body.endPassage();
+          passageStart = cellStart;
+        }
       }
       if (contiguous && target == cellStart && move.count - index >= perCell) {
         int64_t end = move.count - (move.count - index) % perCell;
@@ -172,8 +187,12 @@ void WindowCutter::addWindow(const Draft &draft, size_t picks) {
   std::array<Pick, kMaxVectorBytes> entries;
   for (size_t index = 0; index < draft.loads.size(); ++index) {
     const Load &load = draft.loads[index];
-    int64_t start = std::min(load.bytes.begin, bounds.sources[load.slot].end -
-                                                   options.vectorBytes);
+    // A window's first pick often ends a run, and its others begin one. Staying
+    // inside the run saves reading a cache line that nobody wants.
+    Range allowed = bounds.sources[load.slot];
+    int64_t start = std::clamp(
+        index == 0 ? load.bytes.end - options.vectorBytes : load.bytes.begin,
+        allowed.begin, allowed.end - options.vectorBytes);
     Programs::Control control = {};
     for (const Element &element : draft.elements) {
       if (element.load != index)

@@ -87,6 +87,7 @@ ExchangePlan::ExchangePlan(const Assignment &assignment, Route route)
       targetReplicas(assignment.target.grid.listReplicas()) {
   if (route.shares)
     findNeighbours(assignment);
+  readsOtherCores = !owners.empty();
   bytes += static_cast<int64_t>(
       (targetReplicas.size() + readers.size()) * sizeof(int64_t) +
       owners.size() *

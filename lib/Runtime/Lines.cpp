@@ -155,13 +155,17 @@ void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
   int64_t partners = std::ssize(inner->partners);
   int64_t slots = packs ? 1 : partners;
   options = {own->elementBytes, plan->vectorBytes, tile->channels ? slots : 0};
+  options.prefetches =
+      !packs && !options.fills() && (plan->streams || plan->readsOtherCores);
   inner->shape->elementsMoved += portion.countElements();
   chooseEffort();
   alignsEachLine = options.streams();
   units.assign(packs ? 0 : partners, kConstant);
   variant = nullptr;
-  words.resize(
-      std::max(words.size(), kBatchWords + (partners + 1) * (kLineWords + 1)));
+  // There is room for one more round of lines, and for a kernel to look ahead.
+  size_t slack =
+      (partners + 1) * (kLineWords + 1) + kMaxLinesAhead * (kLineWords + slots);
+  words.resize(std::max(words.size(), kBatchWords + slack));
 }
 
 void LineWriter::writeLine(const int64_t *program, char *target) {

@@ -42,6 +42,7 @@ struct StatementPlan : Plan {
   int64_t vectorBytes;
   /// Whether the target is too large to be worth keeping in the cache.
   bool streams;
+  bool readsOtherCores = false;
   int64_t executions = 0;
 };
 

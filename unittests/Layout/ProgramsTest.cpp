@@ -78,7 +78,7 @@ void Interpreter::runWindow(Instruction instruction) {
   int64_t start = target + window.target;
   int64_t count = options.vectorBytes / laneBytes;
   std::vector<Origin> values(count);
-  for (int64_t index = 0; index < instruction.picks; ++index) {
+  for (int64_t index = 0; index < instruction.argument; ++index) {
     Origin from = readSource();
     const auto *control = static_cast<const char *>(read<const void *>());
     touch(from.first, from.second, options.vectorBytes);
@@ -91,7 +91,7 @@ void Interpreter::runWindow(Instruction instruction) {
   }
 
   auto is = [&](Store store) {
-    return instruction.opcode == windowOpcode(store, instruction.picks);
+    return instruction.opcode == windowOpcode(store, instruction.argument);
   };
   if (is(Store::Streamed))
     EXPECT_EQ(floorMod(start + options.misalignment, options.vectorBytes), 0);
@@ -104,6 +104,8 @@ void Interpreter::runWindow(Instruction instruction) {
 void Interpreter::runEntry(Instruction instruction) {
   if (instruction.opcode >= Opcode::Windows) {
     runWindow(instruction);
+  } else if (instruction.opcode == Opcode::Prefetch) {
+    readSource();
   } else if (instruction.opcode == Opcode::Singles) {
     auto single = read<Single>();
     copy(single.target, readSource(), options.elementBytes);
@@ -238,6 +240,7 @@ TEST(Programs, StoreEachElementFromItsPartner) {
     std::vector<int64_t> units(trial.pattern.partners.size(), kConstant);
     if (seed % 5 != 0) {
       trial.options.slots = std::ssize(units);
+      trial.options.prefetches = seed % 2 == 0;
       for (int64_t &unit : units)
         unit = trial.pick({elementBytes, elementBytes, elementBytes, kBuffered,
                            kBuffered, kBuffered, 5 * elementBytes, kSkipped});

@@ -41,6 +41,9 @@ enum class Opcode : int64_t {
   End,
   /// A `Lap`, then `count` `Source`s whose offsets advance their slots.
   Repeat,
+  /// `count` `Source`s, which go with the pointers of the line that lies
+  /// `argument` bytes on. That may be past the end of the list.
+  Prefetch,
   /// `count` times a `Run` and a `Source`.
   Runs,
   StreamedRuns,
@@ -48,7 +51,7 @@ enum class Opcode : int64_t {
   Strided,
   /// `count` times a `Single` and a `Source`.
   Singles,
-  /// `count` times a `Window` and `picks` `Pick`s. See `windowOpcode`.
+  /// `count` times a `Window` and `argument` `Pick`s. See `windowOpcode`.
   Windows,
 };
 
@@ -62,7 +65,7 @@ constexpr Opcode windowOpcode(Store store, int64_t picks) {
 struct Instruction {
   Opcode opcode;
   int64_t count;
-  int64_t picks;
+  int64_t argument;
 };
 
 /// Advances the pointers and goes back to the start of the loop or, after the
@@ -128,6 +131,10 @@ constexpr bool fitsWindows(int64_t elementBytes, int64_t vectorBytes) {
 
 inline constexpr int64_t kCacheLineBytes = 64;
 inline constexpr int64_t kMaxVectorBytes = 64;
+
+/// How far ahead sources are prefetched, in bytes and at most in lines.
+inline constexpr int64_t kPrefetchBytes = 2048;
+inline constexpr int64_t kMaxLinesAhead = 8;
 
 } // namespace hpf::layout
 

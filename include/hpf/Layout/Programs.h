@@ -30,6 +30,9 @@ struct ProgramOptions {
   /// The line's target pointer modulo `kCacheLineBytes`; a multiple of
   /// `elementBytes`. Only streaming relies on it.
   int64_t misalignment = 0;
+  /// Whether the sources are likely to lie outside this core's caches. Quick
+  /// programs take no notice.
+  bool prefetches = false;
 
   bool fills() const { return slots == 0; }
   bool streams() const { return effort == Effort::Streaming; }

@@ -61,6 +61,7 @@ private:
 
   Machine startLine(Index line);
   Machine repeat(const Machine &machine);
+  Machine prefetchSources(const Machine &machine);
   Machine copyRuns(const Machine &machine, Store store);
   Machine copyStrided(const Machine &machine);
   Machine copySingles(const Machine &machine);
@@ -77,6 +78,7 @@ private:
   Value read(Index address, VectorType type);
   void write(Value lanes, Index address, Store store = Store::Whole);
   void writeMasked(Value lanes, Index address, Index mask);
+  void prefetch(Index address);
   Value splat(int64_t value);
   Value pick(const Machine &machine, Index entry, Value earlier);
 
@@ -133,6 +135,14 @@ void KernelBuilder::writeMasked(Value lanes, Index address, Index mask) {
   }
   Value old = load(address, vectorType);
   write(arith::SelectOp::create(emitter, flags, lanes, old), address);
+}
+
+void KernelBuilder::prefetch(Index address) {
+  constexpr uint32_t kIntoFirstCache = 3;
+  Value memory = emitter.memory(address, laneType);
+  memref::PrefetchOp::create(emitter, memory, Value(emitter.constant(0)),
+                             /*isWrite=*/false, kIntoFirstCache,
+                             /*isDataCache=*/true);
 }
 
 Value KernelBuilder::splat(int64_t value) {
@@ -201,15 +211,16 @@ Index KernelBuilder::locate(const Machine &machine, Index source) {
   return pointer + Words(source).field(offsetof(Source, offset));
 }
 
-/// Emits a loop over the addresses from `begin` up to `end`.
-static void forAddresses(Index begin, Index end, Operand step,
-                         function_ref<void(Index)> body) {
-  begin.getEmitter().whileLoop(
+/// Emits a loop over the addresses from `begin` up to `end`, and returns the
+/// one at which it stops.
+static Index forAddresses(Index begin, Index end, Operand step,
+                          function_ref<void(Index)> body) {
+  return begin.getEmitter().whileLoop(
       begin, [&](Emitter::State address) { return address[0] < end; },
       [&](Emitter::State address) {
         body(address[0]);
         return Emitter::Indices{address[0] + step};
-      });
+      })[0];
 }
 
 Machine KernelBuilder::forEachEntry(const Machine &machine, Operand entryBytes,
@@ -250,6 +261,14 @@ Machine KernelBuilder::repeat(const Machine &machine) {
           machine.target + advance, emitter.select(goesOn, lapsDone, 0)};
 }
 
+Machine KernelBuilder::prefetchSources(const Machine &machine) {
+  Machine later = machine;
+  later.line =
+      machine.line + Words(machine.next).field(offsetof(Instruction, argument));
+  return forEachEntry(machine, kBytes<Source>,
+                      [&](Index source) { prefetch(locate(later, source)); });
+}
+
 Machine KernelBuilder::copyRuns(const Machine &machine, Store store) {
   int64_t entryBytes = kBytes<Run> + (fills() ? 0 : kBytes<Source>);
   return forEachEntry(machine, entryBytes, [&](Index entry) {
@@ -260,7 +279,15 @@ Machine KernelBuilder::copyRuns(const Machine &machine, Store store) {
       Value lanes = read(source + offset, vectorType);
       write(lanes, target + offset, store);
     };
-    forAddresses(emitter.constant(0), last, vectorBytes, copyVector);
+    Index rest = emitter.constant(0);
+    if (!fills())
+      rest = forAddresses(
+          rest, last - kPrefetchBytes, kCacheLineBytes, [&](Index offset) {
+            prefetch(source + offset + kPrefetchBytes);
+            for (int64_t part = 0; part < kCacheLineBytes; part += vectorBytes)
+              copyVector(offset + part);
+          });
+    forAddresses(rest, last, vectorBytes, copyVector);
     // It may overlap the one before, which saves a loop over the remainder.
     copyVector(last);
   });
@@ -294,9 +321,10 @@ Machine KernelBuilder::copySingles(const Machine &machine) {
 
 Machine KernelBuilder::copyWindows(const Machine &machine, Store store,
                                    int64_t picks) {
-  Index count = picks <= kMaxUnrolledPicks
-                    ? emitter.constant(picks)
-                    : Words(machine.next).field(offsetof(Instruction, picks));
+  Index count =
+      picks <= kMaxUnrolledPicks
+          ? emitter.constant(picks)
+          : Words(machine.next).field(offsetof(Instruction, argument));
   Index entryBytes = count * kBytes<Pick> + kBytes<Window>;
   return forEachEntry(machine, entryBytes, [&](Index entry) {
     Index first = entry + kBytes<Window>;
@@ -337,6 +365,9 @@ KernelBuilder::listHandlers() {
   if (!fitsWindows(elementBytes, vectorBytes))
     return handlers;
 
+  if (!fills())
+    handlers.emplace_back(Opcode::Prefetch,
+                          bind(&KernelBuilder::prefetchSources));
   handlers.emplace_back(Opcode::Runs,
                         bind(&KernelBuilder::copyRuns, Store::Whole));
   handlers.emplace_back(Opcode::StreamedRuns,
