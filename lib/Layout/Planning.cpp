@@ -12,7 +12,7 @@ using namespace hpf::layout;
 /// receiving and storing, yet give each partner a message worth its overhead.
 int64_t layout::chooseTileBytes(int64_t partners) {
   constexpr int64_t kMessageBytes = int64_t{32} << 10;
-  return std::clamp(partners * kMessageBytes, int64_t{256} << 10,
+  return std::clamp(partners * kMessageBytes, int64_t{512} << 10,
                     int64_t{2} << 20);
 }
 

@@ -4,7 +4,32 @@
 
 #include "Memory.h"
 
+#include <utility>
+
 using namespace hpf::runtime;
+
+/// Blocks are cut from huge pages, which MPI pins or registers much faster.
+bool Buffers::addBlock(int64_t bytes) {
+  constexpr int64_t kSmallestBlock = int64_t{64} << 10;
+  int64_t size = layout::roundUp(bytes + bytes / 16, kSmallestBlock);
+  if (size > slab.bytes - slab.used) {
+    int64_t slabBytes = bytes < kSmallestBlock / 4
+                            ? size
+                            : layout::roundUp(size, kHugePageBytes);
+    char *memory = allocateElements(slabBytes);
+    if (!memory)
+      return false;
+    slab = {{memory, std::free}, slabBytes};
+  }
+  // A block counts its users apart from the slab's.
+  char *start = slab.memory.get() + std::exchange(slab.used, slab.used + size);
+  blocks.push_back({{start, [owner = slab.memory](char *) {}}, size});
+  totalBytes += size;
+  // A large one must not outlive its block.
+  if (slab.bytes > kHugePageBytes)
+    slab = {};
+  return true;
+}
 
 std::shared_ptr<char> Buffers::take(int64_t bytes) {
   // The last block is the one that buffers are being cut from.
@@ -20,14 +45,8 @@ std::shared_ptr<char> Buffers::take(int64_t bytes) {
     if (!blocks.empty() && blocks[0].isIdle()) {
       blocks.push_back(std::move(blocks[0]));
       blocks.pop_front();
-    } else {
-      constexpr int64_t kSmallestBlock = int64_t{272} << 10;
-      int64_t size = std::max(bytes + bytes / 16, kSmallestBlock);
-      char *memory = allocateElements(size);
-      if (!memory)
-        return nullptr;
-      blocks.push_back({{memory, std::free}, size});
-      totalBytes += size;
+    } else if (!addBlock(bytes)) {
+      return nullptr;
     }
   }
   Block &block = blocks.back();

@@ -29,6 +29,10 @@ private:
     bool isIdle() const { return memory.use_count() == 1; }
   };
 
+  bool addBlock(int64_t bytes);
+
+  /// What new blocks are cut from.
+  Block slab;
   std::deque<Block> blocks;
   int64_t totalBytes = 0;
 };

@@ -270,7 +270,7 @@ const Tile *Exchange::present(Step &step, Tile::Phase phase) {
       tile.channels[parcel.channel].kind = Channel::Kind::Buffer;
       tile.channels[parcel.channel].address = parcel.address;
     }
-  if (plan->vectorBytes != 0)
+  if (plan->vectorBytes != 0 && !lines.replay(*plan, tile))
     lines.start(*plan, portion, tile);
   return &tile;
 }

@@ -11,6 +11,11 @@ using Effort = ProgramOptions::Effort;
 constexpr size_t kBatchWords = 1024;
 constexpr size_t kLineWords = sizeof(Line) / sizeof(int64_t);
 
+/// How far past the end of a batch a kernel may read.
+static size_t lookAheadWords(int64_t slots) {
+  return kMaxLinesAhead * (kLineWords + slots);
+}
+
 //===----------------------------------------------------------------------===//
 // Cursor
 //===----------------------------------------------------------------------===//
@@ -130,6 +135,8 @@ bool LineWriter::selectVariant(char *target) {
     if (shape.isCached)
       allowance.spend(-shape.variants.back()->programs.bytes());
     shape.variants.pop_back();
+    for (Recording &recording : plan->recordings)
+      recording.data = nullptr;
   }
   buildVariant();
   return true;
@@ -162,10 +169,47 @@ void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
   alignsEachLine = options.streams();
   units.assign(packs ? 0 : partners, kConstant);
   variant = nullptr;
-  // There is room for one more round of lines, and for a kernel to look ahead.
-  size_t slack =
-      (partners + 1) * (kLineWords + 1) + kMaxLinesAhead * (kLineWords + slots);
+  // The last round of lines may start just before the batch is full.
+  size_t slack = (partners + 1) * (kLineWords + 1) + lookAheadWords(slots);
   words.resize(std::max(words.size(), kBatchWords + slack));
+
+  // Only the second execution is sure to have the final programs.
+  constexpr int64_t kMaxRecordedChannels = 64;
+  mayRecord = plan->executions > 1 && plan->tiling.hasOneTile() &&
+              other->channelCount <= kMaxRecordedChannels;
+  startChannels.clear();
+  if (mayRecord && tile->channels)
+    for (const Channel &channel :
+         std::span(tile->channels, other->channelCount))
+      startChannels.emplace_back(channel.kind, channel.address);
+}
+
+void LineWriter::record() {
+  Recording &recording = plan->recordings[static_cast<size_t>(tile->phase)];
+  size_t oldSize = recording.words.capacity();
+  recording.words.assign(words.data(),
+                         &words[used + lookAheadWords(options.slots)]);
+  recording.data = tile->data;
+  recording.channels = startChannels;
+  cache.grow(*plan,
+             static_cast<int64_t>((recording.words.capacity() - oldSize) *
+                                  sizeof(int64_t)));
+}
+
+bool LineWriter::replay(StatementPlan &statementPlan, const Tile &startedTile) {
+  Recording &recording =
+      statementPlan.recordings[static_cast<size_t>(startedTile.phase)];
+  auto isUnchanged = [](const auto &recorded, const Channel &channel) {
+    return recorded.first == channel.kind &&
+           (recorded.second == channel.address ||
+            channel.kind == Channel::Kind::Skip);
+  };
+  if (recording.data != startedTile.data ||
+      !std::equal(recording.channels.begin(), recording.channels.end(),
+                  startedTile.channels, isUnchanged))
+    return false;
+  replayed = reinterpret_cast<Line *>(recording.words.data());
+  return true;
 }
 
 void LineWriter::writeLine(const int64_t *program, char *target) {
@@ -223,9 +267,7 @@ bool LineWriter::writePack(char *ownData, Channel *channels) {
   return true;
 }
 
-Line *LineWriter::next() {
-  if (isDone)
-    return nullptr;
+Line *LineWriter::writeBatch() {
   used = 0;
   while (!isDone && used < kBatchWords) {
     int64_t offset = inner->address * own->axes[0].localStride;
@@ -242,5 +284,7 @@ Line *LineWriter::next() {
     isDone = std::ranges::none_of(cursors, &Cursor::advance);
   }
   words[used++] = 0;
+  if (std::exchange(mayRecord, false) && isDone)
+    record();
   return reinterpret_cast<Line *>(words.data());
 }

@@ -17,8 +17,15 @@ public:
   /// channels is filled.
   void start(StatementPlan &plan, const Portion &portion, const Tile &tile);
 
+  /// Starts the tile from a recording instead, if there is one that fits.
+  bool replay(StatementPlan &plan, const Tile &tile);
+
   /// Returns null after the last batch.
-  layout::Line *next();
+  layout::Line *next() {
+    if (isDone)
+      return std::exchange(replayed, nullptr);
+    return writeBatch();
+  }
 
 private:
   /// Walks a slice.
@@ -38,6 +45,9 @@ private:
     int64_t partnerAddress = 0;
   };
 
+  layout::Line *writeBatch();
+  void record();
+
   /// These return false if the batch has to end first.
   bool writeStore(char *own, Channel *channels);
   bool writePack(char *own, Channel *channels);
@@ -56,6 +66,8 @@ private:
   /// For the dimensions after the first.
   std::vector<Cursor> cursors;
   bool isDone = true;
+  bool mayRecord = false;
+  layout::Line *replayed = nullptr;
 
   layout::ProgramOptions options;
   /// Whether programs depend on the alignment of each line, or follow the
@@ -65,6 +77,8 @@ private:
   std::vector<int64_t> units;
   const Shape::Variant *variant = nullptr;
 
+  /// As they were before the lines advanced them.
+  decltype(Recording::channels) startChannels;
   std::vector<int64_t> words;
   size_t used = 0;
 };

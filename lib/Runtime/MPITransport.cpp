@@ -78,11 +78,14 @@ public:
 
   Node *getNode() override { return node.get(); }
 
-  /// A partner that has a core answers within the first polls. After them it
-  /// may need this core, or a message that only MPI's progress will deliver.
+  /// A partner that has a core mostly answers within microseconds. After that
+  /// it may need this core, or a message that only MPI's progress will deliver.
   void idle(int64_t polls) override {
-    constexpr int64_t kEagerPolls = 256;
-    if (polls < kEagerPolls)
+    constexpr std::chrono::microseconds kEagerTime(10);
+    auto now = std::chrono::steady_clock::now();
+    if (polls == 1)
+      waitStart = now;
+    if (now - waitStart < kEagerTime)
       return;
     int isFound = 0;
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, communicator, &isFound,
@@ -93,6 +96,7 @@ public:
 private:
   MPI_Comm communicator = MPI_COMM_NULL;
   std::unique_ptr<Node> node;
+  std::chrono::steady_clock::time_point waitStart;
 };
 } // namespace
 

@@ -11,11 +11,12 @@
 
 namespace hpf::runtime {
 
+inline constexpr int64_t kHugePageBytes = int64_t{2} << 20;
+
 /// Returns memory for `std::free` that starts a cache line, or null. Large
 /// blocks ask for huge pages, which cut the cost of their first use.
 inline char *allocateElements(int64_t bytes) {
-  constexpr int64_t kHugePageBytes = int64_t{2} << 20;
-  bool isLarge = bytes >= 2 * kHugePageBytes;
+  bool isLarge = bytes >= kHugePageBytes;
   void *data = nullptr;
   if (posix_memalign(&data, isLarge ? kHugePageBytes : layout::kCacheLineBytes,
                      std::max<int64_t>(bytes, 1)) != 0)

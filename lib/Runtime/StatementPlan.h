@@ -29,6 +29,13 @@ private:
   size_t size;
 };
 
+/// The lines of a whole statement, and the pointers that they were made from.
+struct Recording {
+  std::vector<int64_t> words;
+  const char *data = nullptr;
+  std::vector<std::pair<Channel::Kind, const char *>> channels;
+};
+
 /// The part of a plan that writes the target.
 struct StatementPlan : Plan {
   StatementPlan(const Context &context, Side targetSide, Side sourceSide,
@@ -44,6 +51,9 @@ struct StatementPlan : Plan {
   bool streams;
   bool readsOtherCores = false;
   int64_t executions = 0;
+  /// By `Tile::Phase`. In a small statement, lines take as long to make as to
+  /// move.
+  std::array<Recording, 2> recordings;
 };
 
 } // namespace hpf::runtime

@@ -61,7 +61,7 @@ const Tile *Sweep::nextTile() {
     tile.ranges[axis] = plan->tiling.rangeOf(position, axis);
   if (context.meter.isOn()) [[unlikely]]
     context.meter.costs.elements += countOwned(plan->target, tile);
-  if (plan->vectorBytes != 0) {
+  if (plan->vectorBytes != 0 && !lines.replay(*plan, tile)) {
     plan->storeSlicer.slice(plan->tiling, position, {context.plans, *plan},
                             plan->executions, portion);
     lines.start(*plan, portion, tile);
