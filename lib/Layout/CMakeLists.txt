@@ -15,5 +15,6 @@ add_library(HPFLayout STATIC
   Programs.cpp
   Section.cpp
   Sets.cpp
+  Shapes.cpp
   WindowCutter.cpp
   )

@@ -5,6 +5,7 @@ add_hpf_library(HPFDialect
   HPFAttributes.cpp
   HPFDialect.cpp
   HPFTypes.cpp
+  IntrinsicOps.cpp
   RankOps.cpp
   StatementOps.cpp
   Subscripts.cpp

@@ -25,6 +25,7 @@ void HPFDialect::initialize() {
   registerAttributes();
   registerTypes();
   registerStatementOps();
+  registerIntrinsicOps();
   registerRankOps();
   registerComputeOps();
   addInterfaces<HPFInlinerInterface>();

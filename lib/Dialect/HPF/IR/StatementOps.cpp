@@ -27,7 +27,7 @@ void HPFDialect::registerStatementOps() {
 // Shared checks
 //===----------------------------------------------------------------------===//
 
-static LogicalResult verifyNoProblem(CheckedOpInterface op) {
+LogicalResult hpf::verifyNoProblem(CheckedOpInterface op) {
   if (Problem problem = op.findProblem(Evidence::TypesAndAttributes))
     return op->emitOpError(*problem);
   return success();
@@ -47,7 +47,7 @@ LogicalResult hpf::verifySubscripts(Operation *op, StringRef role,
   return success();
 }
 
-static ArrayRef<Subscript> getKnownSubscripts(SubscriptsAttr subscripts,
+ArrayRef<Subscript> hpf::getKnownSubscripts(SubscriptsAttr subscripts,
                                               ValueRange operands,
                                               Evidence evidence) {
   if (evidence == Evidence::TypesAndAttributes)

@@ -3,6 +3,7 @@
 #ifndef HPF_LIB_DIALECT_HPF_IR_VERIFICATION_H
 #define HPF_LIB_DIALECT_HPF_IR_VERIFICATION_H
 
+#include "hpf/Dialect/HPF/IR/HPFInterfaces.h"
 #include "hpf/Dialect/HPF/IR/HPFTypes.h"
 
 namespace hpf {
@@ -12,6 +13,14 @@ namespace hpf {
 mlir::LogicalResult verifySubscripts(mlir::Operation *op, llvm::StringRef role,
                                      ArrayType type, SubscriptsAttr subscripts,
                                      mlir::ValueRange operands);
+
+/// The subscripts, with `kUnknown` for what the evidence leaves open.
+llvm::ArrayRef<layout::Subscript> getKnownSubscripts(SubscriptsAttr subscripts,
+                                                     mlir::ValueRange operands,
+                                                     Evidence evidence);
+
+/// Reports the problem that the op's types and attributes show.
+mlir::LogicalResult verifyNoProblem(CheckedOpInterface op);
 
 /// Takes the types of arrays or memrefs.
 template <typename TargetType, typename SourceType>

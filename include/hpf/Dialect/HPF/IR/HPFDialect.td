@@ -29,6 +29,7 @@ def HPF_Dialect : Dialect {
     void registerAttributes();
     void registerTypes();
     void registerStatementOps();
+    void registerIntrinsicOps();
     void registerRankOps();
     void registerComputeOps();
   }];
