@@ -31,6 +31,10 @@ Expected<hpf::Target> hpf::Target::create(StringRef processor) {
     for (const auto &[name, isPresent] : sys::getHostCPUFeatures())
       features.AddFeature(name, isPresent);
   }
+  // LLVM holds a bf16 in an f32, and these would narrow it with an instruction
+  // that flushes subnormals to zero, even where the value is only stored.
+  for (StringRef name : {"avx512bf16", "avxneconvert"})
+    features.AddFeature(name, /*Enable=*/false);
 
   InitializeNativeTarget();
   InitializeNativeTargetAsmParser();
