@@ -15,4 +15,4 @@ add_hpf_library(HPFDriver
   ProcessorCheck.cpp
   Registration.cpp
   Target.cpp
-  LINK HPFBlockCyclic HPFToLLVM HPFTransforms)
+  LINK HPFBlockCyclic HPFExplain HPFToLLVM HPFTransforms)

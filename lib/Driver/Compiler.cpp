@@ -83,8 +83,18 @@ LogicalResult Compiler::lower(ModuleOp module) {
   lowering.strategy = options.strategy;
   lowering.vectorBytes = target.getVectorBytes();
   PassManager manager(&context, ModuleOp::getOperationName());
-  buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering));
+  if (options.explains)
+    buildStatementPipeline(manager);
+  else
+    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering));
   return manager.run(module);
+}
+
+llvm::Expected<explain::Report>
+Compiler::explain(const explain::Request &request) {
+  return explain::examineProgram(
+      llvm::map_to_vector(modules, std::mem_fn(&OwningOpRef<ModuleOp>::get)),
+      sources, request);
 }
 
 void Compiler::print(llvm::raw_ostream &stream) const {

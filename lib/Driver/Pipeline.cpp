@@ -46,11 +46,15 @@ static void addUpstreamLowerings(OpPassManager &manager) {
   manager.addPass(createConvertVectorToLLVMPass(vectorOptions));
 }
 
-void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
-                                 std::unique_ptr<Pass> lowerBlockCyclic) {
+void hpf::buildStatementPipeline(OpPassManager &manager) {
   manager.addPass(createCheckConstantsPass());
   manager.addPass(createExpandStatementsPass());
   manager.addPass(createCanonicalizerPass());
+}
+
+void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
+                                 std::unique_ptr<Pass> lowerBlockCyclic) {
+  buildStatementPipeline(manager);
   manager.addPass(std::move(lowerBlockCyclic));
   addUpstreamLowerings(manager);
   manager.addPass(createConvertHPFToLLVMPass());

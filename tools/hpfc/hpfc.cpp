@@ -4,6 +4,8 @@
 #include "hpf/Driver/Compiler.h"
 #include "hpf/Driver/Config.h"
 #include "hpf/Driver/Linker.h"
+#include "hpf/Explain/Render.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -13,10 +15,12 @@
 #include "llvm/Support/ToolOutputFile.h"
 #include "llvm/Support/WithColor.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace {
-enum class Product { Executable, Object, Assembly, LLVM, MLIR };
+enum class Product { Executable, Object, Assembly, LLVM, MLIR, Report };
 } // namespace
 
 static cl::OptionCategory category("hpfc options");
@@ -26,7 +30,8 @@ static cl::list<std::string> inputPaths(cl::Positional, cl::OneOrMore,
 
 static cl::opt<std::string> outputPath(
     "o", cl::value_desc("file"), cl::cat(category),
-    cl::desc("The output (a.out; FILE.o for -c; stdout for --emit)"));
+    cl::desc(
+        "The output (a.out; FILE.o for -c; stdout for --emit and --explain)"));
 
 static cl::opt<std::string>
     strategy("strategy", cl::init("auto"), cl::value_desc("name"),
@@ -62,7 +67,37 @@ static cl::list<std::string>
                        cl::cat(category),
                        cl::desc("Search a directory for libraries"));
 
+static cl::opt<bool>
+    explains("explain", cl::cat(category),
+             cl::desc("Write an HTML page that explains each statement"));
+
+static cl::opt<int64_t> ranks("ranks", cl::value_desc("number"),
+                              cl::cat(category),
+                              cl::desc("For --explain, the size of the job"));
+
+static cl::list<std::string>
+    arguments("arg", cl::value_desc("[function:]name=value"), cl::cat(category),
+              cl::desc("For --explain, an argument by name or position"));
+
+static cl::list<unsigned>
+    lines("line", cl::CommaSeparated, cl::value_desc("number"),
+          cl::cat(category),
+          cl::desc("For --explain, show only the statements on these lines"));
+
+static Error checkExplainOptions() {
+  if (explains && (compileOnly || emit != Product::Executable))
+    return createStringError("--explain cannot be combined with -c or --emit");
+  for (const cl::Option &option :
+       std::array<std::reference_wrapper<cl::Option>, 3>{ranks, arguments,
+                                                         lines})
+    if (!explains && option.getNumOccurrences() != 0)
+      return createStringError("--" + option.ArgStr + " needs --explain");
+  return Error::success();
+}
+
 static Product getProduct() {
+  if (explains)
+    return Product::Report;
   return compileOnly && emit == Product::Executable ? Product::Object : emit;
 }
 
@@ -112,9 +147,9 @@ static Error readInputs(hpf::Compiler &compiler,
     } else if (getProduct() == Product::Executable) {
       linkerInputs.push_back(path);
     } else {
-      return createStringError("'" + path +
-                               "' is for the linker, but -c and --emit do not "
-                               "link");
+      return createStringError(
+          "'" + path + "' is for the linker, but " +
+          (explains ? "--explain does" : "-c and --emit do") + " not link");
     }
   }
   return Error::success();
@@ -145,6 +180,26 @@ static Expected<std::string> generate(const hpf::Compiler &compiler,
   return text;
 }
 
+static Error writeReport(hpf::Compiler &compiler, const hpf::Target &target) {
+  hpf::explain::Request request = {arguments, std::nullopt, lines, strategy,
+                                   target.getVectorBytes()};
+  if (ranks.getNumOccurrences() != 0)
+    request.ranks = ranks;
+  Expected<hpf::explain::Report> report = compiler.explain(request);
+  if (!report)
+    return report.takeError();
+  report->title = join(inputPaths, ", ");
+
+  std::set<std::string> missing;
+  for (const hpf::explain::Statement &statement : report->statements)
+    missing.insert(statement.missingFlags.begin(),
+                   statement.missingFlags.end());
+  if (!missing.empty())
+    WithColor::note(errs(), "hpfc")
+        << "some statements need " << join(missing, " ") << '\n';
+  return writeFile(getOutputPath(), hpf::explain::renderPage(*report));
+}
+
 static Error link(StringRef object, std::vector<std::string> inputs,
                   const char *programName) {
   SmallString<128> objectPath;
@@ -170,13 +225,17 @@ static Error link(StringRef object, std::vector<std::string> inputs,
 static Error run(const char *programName) {
   if (hpf::layout::Problem problem = hpf::checkStrategy(strategy))
     return createStringError(*problem);
+  if (Error error = checkExplainOptions())
+    return error;
   Expected<hpf::Target> target = hpf::Target::create(processor);
   if (!target)
     return target.takeError();
-  hpf::Compiler compiler(*target, {strategy, warningsAreErrors});
+  hpf::Compiler compiler(*target, {strategy, warningsAreErrors, explains});
   std::vector<std::string> linkerInputs;
   if (Error error = readInputs(compiler, linkerInputs))
     return error;
+  if (explains)
+    return writeReport(compiler, *target);
 
   bool isLinked = getProduct() == Product::Executable;
   if (isLinked && !compiler.definesMain() && linkerInputs.empty() &&

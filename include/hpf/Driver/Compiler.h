@@ -4,6 +4,7 @@
 #define HPF_DRIVER_COMPILER_H
 
 #include "hpf/Driver/Target.h"
+#include "hpf/Explain/Program.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/SourceMgr.h"
@@ -13,6 +14,8 @@ namespace hpf {
 struct CompilerOptions {
   std::string strategy;
   bool warningsAreErrors = false;
+  /// Whether to stop at the statements, for `Compiler::explain`.
+  bool explains = false;
 };
 
 /// Compiles the files of one program. It prints diagnostics about their text to
@@ -28,6 +31,9 @@ public:
 
   /// Prints the lowered modules.
   void print(llvm::raw_ostream &stream) const;
+
+  /// Finds the statements of all files, with the values of `request`.
+  llvm::Expected<explain::Report> explain(const explain::Request &request);
 
   /// Joins the files in one optimised module.
   llvm::Expected<std::unique_ptr<llvm::Module>>

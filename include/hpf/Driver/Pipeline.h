@@ -7,6 +7,10 @@
 
 namespace hpf {
 
+/// Adds the passes that come before `--lower-blockcyclic`. Their result is what
+/// `hpfc --explain` shows.
+void buildStatementPipeline(mlir::OpPassManager &manager);
+
 /// Adds the passes of `--hpf-to-llvm` around `lowerBlockCyclic`, an instance of
 /// that pass with its options set.
 void buildHPFToLLVMPipeline(mlir::OpPassManager &manager,
