@@ -26,8 +26,11 @@ def add_build_option(parser: argparse.ArgumentParser) -> None:
 
 
 def run(*command: str | Path) -> None:
-    if subprocess.run(command).returncode != 0:
-        sys.exit(f"error: failed: {' '.join(map(str, command))}")
+    """Shows diagnostics only on failure, since remarks are expected."""
+    process = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+    if process.returncode != 0:
+        sys.exit(f"{process.stderr}error: failed: "
+                 f"{' '.join(map(str, command))}")
 
 
 def compile_library(build: Path, source: Path, strategy: str = "auto",

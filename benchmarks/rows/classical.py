@@ -60,11 +60,12 @@ def run(bench: Bench, pattern: re.Pattern[str],
         return max(loop, 1) / min(get_time(name, LOOP_OF[strategy], compiler)
                                   for compiler in COMPILERS)
 
-    print_table(["time over the loop in C", *LOOP_OF], [
-        *([name, *(get_ratio(name, strategy) for strategy in LOOP_OF)]
-          for name in cases),
-        ["fixed cost, in ns",
-         *(get_time("fixed", strategy) for strategy in LOOP_OF)]])
+    rows: list[list[str | float]] = [
+        [name, *(get_ratio(name, strategy) for strategy in LOOP_OF)]
+        for name in cases]
+    rows.append(["fixed cost, in ns",
+                 *(get_time("fixed", strategy) for strategy in LOOP_OF)])
+    print_table(["time over the loop in C", *LOOP_OF], rows)
     for strategy in LOOP_OF:
         yield mean_at_most(
             f"classical: {strategy}, time over the same loop in C",

@@ -1,0 +1,1 @@
+"""The experiments of Wang, Stichnoth and Chatterjee (SC 1996)."""
