@@ -13,8 +13,10 @@ add_library(HPFLayout STATIC
   Pieces.cpp
   Planning.cpp
   Programs.cpp
+  Rounds.cpp
   Section.cpp
   Sets.cpp
   Shapes.cpp
+  Strips.cpp
   WindowCutter.cpp
   )

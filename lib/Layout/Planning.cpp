@@ -2,6 +2,8 @@
 
 #include "hpf/Layout/Planning.h"
 
+#include "hpf/Layout/Rounds.h"
+
 #include <algorithm>
 #include <fstream>
 
@@ -14,19 +16,6 @@ int64_t layout::chooseTileBytes(int64_t partners) {
   constexpr int64_t kMessageBytes = int64_t{32} << 10;
   return std::clamp(partners * kMessageBytes, int64_t{512} << 10,
                     int64_t{2} << 20);
-}
-
-/// The greatest length up to `count` that fits. 1 counts as fitting.
-template <typename Fits>
-static int64_t findLongest(int64_t count, Fits fits) {
-  if (fits(count))
-    return count;
-  int64_t fitting = 1;
-  while (count - fitting > 1) {
-    int64_t middle = fitting + (count - fitting) / 2;
-    (fits(middle) ? fitting : count) = middle;
-  }
-  return fitting;
 }
 
 /// Shortens `length` to whole periods, so that tiles share their patterns, and

@@ -44,16 +44,13 @@ PerDimension<LocalDimension> Array::dimensionsOn(int64_t holder) const {
   return result;
 }
 
-/// The addresses from the first byte of the local part to its last.
-static Range spanOf(const Array &array) {
-  auto start = reinterpret_cast<intptr_t>(array.data);
-  Range span = {start, start + array.elementBytes};
-  for (const LocalDimension &local :
-       std::span(array.dimensions).first(array.rank)) {
+Range Array::getSpan() const {
+  auto start = reinterpret_cast<intptr_t>(data);
+  Range span = {start, start + elementBytes};
+  for (const LocalDimension &local : std::span(dimensions).first(rank)) {
     if (local.localExtent == 0)
       return {};
-    int64_t reach =
-        (local.localExtent - 1) * local.localStride * array.elementBytes;
+    int64_t reach = (local.localExtent - 1) * local.localStride * elementBytes;
     (reach < 0 ? span.begin : span.end) += reach;
   }
   return span;
@@ -62,8 +59,8 @@ static Range spanOf(const Array &array) {
 bool Array::mayAlias(const Array &other) const {
   if (storage != Storage::Callers && other.storage != Storage::Callers)
     return this == &other;
-  Range own = spanOf(*this);
-  Range others = spanOf(other);
+  Range own = getSpan();
+  Range others = other.getSpan();
   return own.begin < others.end && others.begin < own.end;
 }
 

@@ -11,6 +11,9 @@ namespace hpf::runtime {
 
 class Context;
 
+/// For each dimension of a section, some ranges of its iterations.
+using Window = std::vector<std::vector<layout::Range>>;
+
 struct Array : Descriptor {
   enum class Storage : uint8_t {
     Private,
@@ -31,6 +34,9 @@ struct Array : Descriptor {
   /// The dimensions as `holder` has them, in storage that the runtime laid out.
   PerDimension<LocalDimension> dimensionsOn(int64_t holder) const;
 
+  /// The addresses from the first byte of the local part to its last.
+  layout::Range getSpan() const;
+
   /// Whether this rank's storage of the two may have a byte in common.
   bool mayAlias(const Array &other) const;
 
@@ -42,6 +48,9 @@ struct Array : Descriptor {
   layout::Grid grid;
   Storage storage = Storage::Callers;
   SharedPool::Block block;
+  /// Unless it is null, only these iterations have storage, and an assignment
+  /// to or from the array leaves out the others.
+  const Window *window = nullptr;
 
 private:
   static Array *refuse(const char *site);

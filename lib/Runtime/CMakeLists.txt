@@ -1,6 +1,9 @@
 add_library(HPFRuntime STATIC
   Array.cpp
   Buffers.cpp
+  Compute/Computation.cpp
+  Compute/ComputePlan.cpp
+  Compute/Placement.cpp
   Context.cpp
   Elements.cpp
   Exchange.cpp

@@ -2,6 +2,7 @@
 
 #include "Context.h"
 
+#include "Compute/Computation.h"
 #include "Exchange.h"
 #include "Sweep.h"
 
@@ -20,7 +21,8 @@ Context::Context(std::unique_ptr<Transport> transport, const Settings &settings,
                  layout::Problem problem)
     : transport(std::move(transport)), settings(settings),
       sweep(std::make_unique<Sweep>(*this)),
-      exchange(std::make_unique<Exchange>(*this)) {
+      exchange(std::make_unique<Exchange>(*this)),
+      computation(std::make_unique<Computation>(*this)) {
   if (problem)
     error = "error: " + *problem;
   if (settings.printsStatistics)

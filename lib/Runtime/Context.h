@@ -9,6 +9,7 @@
 
 namespace hpf::runtime {
 
+class Computation;
 class Exchange;
 class Sweep;
 
@@ -41,13 +42,15 @@ public:
   }
 
   void beginStatement() {
-    if (meter.isOn()) [[unlikely]] {
+    if (meter.isOn() && nesting == 0) [[unlikely]] {
       meter.costs = {};
       meter.switchTo(&HpfCosts::nonSharable);
     }
   }
 
   void endStatement(const char *site) {
+    if (nesting != 0)
+      return;
     if (meter.isOn()) [[unlikely]]
       recordCosts(site);
     plans.trim();
@@ -62,10 +65,13 @@ public:
   /// Since the host last took them.
   HpfCosts costs = {};
   int64_t layoutCount = 0;
+  /// While it is not 0, statements count as parts of the one that began before.
+  int64_t nesting = 0;
 
   /// They keep their buffers from one statement to the next.
   const std::unique_ptr<Sweep> sweep;
   const std::unique_ptr<Exchange> exchange;
+  const std::unique_ptr<Computation> computation;
 
   layout::Problem error;
   std::string takenError;

@@ -28,6 +28,11 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
   key.add(source, assignment.sourceSubscripts);
   plan = context.plans.get<ExchangePlan>(
       key, [&] { return ExchangePlan::create(site, assignment); });
+  const Window *window = target.window ? target.window : source.window;
+  if (plan && window) {
+    plan->tiling.restrictTo(*window);
+    plan->streams &= !target.window;
+  }
   hasTile = plan && plan->tiling.findFirst(position);
   if (!plan)
     return;

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 namespace hpf::runtime {
 
@@ -68,19 +69,46 @@ public:
            counts[reader].offered;
   }
 
+  static constexpr int64_t kNoteBytes = 56;
+
+  /// Two members swap a few bytes: each posts a note, and then takes the
+  /// other's.
+  void postNote(int64_t reader, const char *data, int64_t bytes) {
+    int64_t number = ++counts[reader].notes;
+    Note &note = mailbox(self, reader).notes[number % 2];
+    std::memcpy(note.data, data, bytes);
+    note.number.store(number, std::memory_order_release);
+  }
+
+  /// Returns null until the note has come.
+  const char *findNote(int64_t writer) const {
+    int64_t number = counts[writer].notes;
+    const Note &note = mailbox(writer, self).notes[number % 2];
+    return note.number.load(std::memory_order_acquire) == number ? note.data
+                                                                 : nullptr;
+  }
+
 private:
+  struct alignas(128) Note {
+    std::atomic<int64_t> number;
+    char data[kNoteBytes];
+  };
+
   /// Each half has one writer, and a pair of cache lines to itself because
   /// processors fetch those together.
   struct Mailbox {
     alignas(128) std::atomic<int64_t> offers;
     SharedPool::Block block;
     alignas(128) std::atomic<int64_t> releases;
+    /// A writer is at most one note ahead of its reader.
+    Note notes[2];
   };
 
   /// What this rank has written to its mailboxes with one member.
   struct Counts {
     int64_t offered = 0;
     int64_t released = 0;
+    int64_t notes = 0;
   };
 
   Mailbox &mailbox(int64_t owner, int64_t reader) const {

@@ -26,6 +26,9 @@ public:
   Tiling(const Side &target, const Side &source, Limits limits,
          bool visitsSource);
 
+  /// From now on visits only the iterations in `window`.
+  void restrictTo(const Window &window);
+
   /// These return false if there is no such tile.
   bool findFirst(Position &position) const {
     position = first;
@@ -34,6 +37,8 @@ public:
   bool findNext(Position &position) const;
 
   layout::Range rangeOf(const Position &position, size_t axis) const {
+    if (!listed.empty())
+      return listed[axis][position[axis]];
     int64_t begin = position[axis] * cuts[axis].length;
     return {begin, std::min(begin + cuts[axis].length,
                             target.axes[axis].section.count)};
@@ -43,6 +48,9 @@ public:
 
 private:
   static constexpr int64_t kNoTile = -1;
+
+  /// The first iteration from `iteration` on that makes this rank visit a tile.
+  int64_t nextVisited(size_t axis, int64_t iteration) const;
 
   /// The first tile to visit from `tile` on.
   int64_t seek(size_t axis, int64_t tile) const;
@@ -54,6 +62,8 @@ private:
   bool isWhole = true;
   PerDimension<layout::TileCut> cuts;
   Position first = {};
+  /// Under a restriction, the tiles to visit in each dimension.
+  Window listed;
 };
 
 } // namespace hpf::runtime

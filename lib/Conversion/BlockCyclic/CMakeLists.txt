@@ -7,6 +7,11 @@ add_hpf_library(HPFBlockCyclic
 
   Auto/Auto.cpp
   Auto/Kernels.cpp
+  Compute/Combiner.cpp
+  Compute/Expression.cpp
+  Compute/Groups.cpp
+  Compute/Kernel.cpp
+  Compute/LowerCompute.cpp
   LinearAlgebraic/Frame.cpp
   LinearAlgebraic/IBM.cpp
   LinearAlgebraic/Mines.cpp

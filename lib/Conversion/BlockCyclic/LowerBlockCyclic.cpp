@@ -1,13 +1,16 @@
 //===- LowerBlockCyclic.cpp - Lowering statements by a strategy -----------===//
 
+#include "Compute/LowerCompute.h"
 #include "Strategy.h"
 
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -134,6 +137,10 @@ void LowerBlockCyclicPass::runOnOperation() {
     return;
   }
   apply(populateExpandStatementsPatterns);
+  if (failed(lowerElementwiseStatements(module, vectorBytes))) {
+    signalPassFailure();
+    return;
+  }
   apply(populatePartitionPatterns);
 
   SmallVector<std::pair<Operation *, StringRef>> statements;

@@ -16,7 +16,8 @@ Index blockcyclic::queryLayout(Emitter &emitter, LayoutField field, Value array,
 
 /// Works in unsigned arithmetic, where even the distance to an upper bound that
 /// the stride never reaches fits.
-static Index countElements(Emitter &emitter, const MixedSubscript &triplet) {
+Index blockcyclic::countElements(Emitter &emitter,
+                                 const MixedSubscript &triplet) {
   Index stride = emitter.index(triplet.stride);
   Index upper = emitter.index(triplet.upper);
   Index distance = upper - emitter.index(triplet.lower);

@@ -10,6 +10,9 @@
 
 namespace hpf::blockcyclic {
 
+/// The number of elements of a triplet that is not empty.
+Index countElements(Emitter &emitter, const MixedSubscript &triplet);
+
 /// Asks the type of `array`, and failing that its descriptor.
 Index queryLayout(Emitter &emitter, LayoutField field, mlir::Value array,
                   int64_t dimension);

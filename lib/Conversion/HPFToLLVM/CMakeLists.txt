@@ -1,4 +1,5 @@
 add_hpf_library(HPFToLLVM
+  ComputeOpsToLLVM.cpp
   HPFToLLVM.cpp
   LowerHintedLoops.cpp
   RankOpsToLLVM.cpp

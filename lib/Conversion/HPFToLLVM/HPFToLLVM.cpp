@@ -31,6 +31,7 @@ void hpf::populateHPFToLLVMConversionPatterns(LLVMTypeConverter &converter,
   });
   populateStatementOpsToLLVMPatterns(converter, patterns);
   populateRankOpsToLLVMPatterns(converter, patterns);
+  populateComputeOpsToLLVMPatterns(converter, patterns);
 }
 
 /// Lets several modules, each with its own kernels, be linked together.

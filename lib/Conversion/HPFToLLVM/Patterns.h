@@ -14,6 +14,9 @@ void populateStatementOpsToLLVMPatterns(
 void populateRankOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
                                    mlir::RewritePatternSet &patterns);
 
+void populateComputeOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
+                                      mlir::RewritePatternSet &patterns);
+
 } // namespace hpf
 
 #endif // HPF_LIB_CONVERSION_HPFTOLLVM_PATTERNS_H

@@ -13,6 +13,9 @@ def LowerBlockCyclicPass : Pass<"lower-blockcyclic", "::mlir::ModuleOp"> {
     code. The strategy is `auto`, `rtr`, `ibm`, `mines`, `riacs`, `rice`, `lsu`,
     `cmu` or `osu`, and may be given alone, as in `--lower-blockcyclic=lsu`. A
     statement's `strategy` attribute overrides it.
+
+    An `hpf.forall` or `hpf.reduce` becomes a function with the loops over its
+    region, and an exchange for each section that may have to move.
   }];
   let options = [
     Option<"strategy", "strategy", "std::string", "\"auto\"",
@@ -22,7 +25,8 @@ def LowerBlockCyclicPass : Pass<"lower-blockcyclic", "::mlir::ModuleOp"> {
   ];
   let dependentDialects = [
     "::hpf::HPFDialect", "::mlir::affine::AffineDialect",
-    "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",
+    "::mlir::arith::ArithDialect", "::mlir::complex::ComplexDialect",
+    "::mlir::func::FuncDialect", "::mlir::math::MathDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
     "::mlir::vector::VectorDialect", "::mlir::LLVM::LLVMDialect"
   ];

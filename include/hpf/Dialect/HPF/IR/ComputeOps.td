@@ -219,4 +219,48 @@ def HPF_ResultOp : HPF_Op<"result", [Pure, Terminator,
   let assemblyFormat = "$value (`if` $mask^)? attr-dict `:` type($value)";
 }
 
+//===----------------------------------------------------------------------===//
+// What their lowering needs to call the runtime
+//===----------------------------------------------------------------------===//
+
+def HPF_SiteOp : HPF_Op<"site", [HPF_CallsRuntime]> {
+  let summary = "The address of the op's place in the source";
+  let description = [{
+    Yields the address of the string "file:line:column". The op has an effect
+    only so that two of them are never merged.
+
+    ```mlir
+    %site = hpf.site
+    ```
+  }];
+  let results = (outs I64:$result);
+  let assemblyFormat = "attr-dict";
+}
+
+def HPF_AddressOfOp : HPF_Op<"address_of", [Pure]> {
+  let summary = "The address of an array's descriptor";
+  let description = [{
+    ```mlir
+    %descriptor = hpf.address_of %a : !hpf.array<?xf32>
+    ```
+  }];
+  let arguments = (ins HPF_ArrayType:$array);
+  let results = (outs I64:$result);
+  let assemblyFormat = "$array attr-dict `:` qualified(type($array))";
+}
+
+def HPF_ArrayAtOp : HPF_Op<"array_at", [Pure]> {
+  let summary = "The array whose descriptor is at an address";
+  let description = [{
+    Nothing checks the type.
+
+    ```mlir
+    %a = hpf.array_at %descriptor : !hpf.array<?xf32>
+    ```
+  }];
+  let arguments = (ins I64:$address);
+  let results = (outs HPF_ArrayType:$result);
+  let assemblyFormat = "$address attr-dict `:` qualified(type($result))";
+}
+
 #endif // HPF_DIALECT_HPF_IR_COMPUTEOPS_TD

@@ -1,0 +1,419 @@
+//===- Kernel.cpp - The loops over a box of iterations --------------------===//
+//
+// A kernel has a vector loop for the usual box, in which dimension 0 is
+// innermost and contiguous in every operand that follows it, and a scalar loop
+// for all others. Where masks are cheap, a second vector loop takes operands
+// with one short stride, in either direction.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Kernel.h"
+
+#include "Expression.h"
+#include "Groups.h"
+#include "hpf/Runtime/Compute.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace mlir;
+using namespace hpf;
+using namespace hpf::blockcyclic;
+using layout::Stream;
+using runtime::Box;
+
+BoxValues::BoxValues(Index address, size_t streamCount)
+    : record(address), count(record.field(offsetof(Box, count))),
+      lines(record.field(offsetof(Box, lines))) {
+  Words streams(record.field(offsetof(Box, streams)));
+  for (size_t stream = 0; stream < streamCount; ++stream) {
+    size_t offset = stream * sizeof(Stream);
+    starts.push_back(streams.field(offset + offsetof(Stream, start)));
+    steps.push_back(streams.field(offset + offsetof(Stream, step)));
+    lineSteps.push_back(streams.field(offset + offsetof(Stream, lineStep)));
+  }
+}
+
+Emitter::Indices BoxValues::startsOf(Index line) const {
+  Emitter::Indices result;
+  for (auto [start, lineStep] : llvm::zip_equal(starts, lineSteps))
+    result.push_back(start + lineStep * line);
+  return result;
+}
+
+namespace {
+class KernelBuilder {
+public:
+  KernelBuilder(Emitter &emitter, ElementwiseOpInterface op, IRMapping captures,
+                Index boxAddress, int64_t vectorBytes);
+
+  void emit();
+
+private:
+  using LoopBody = function_ref<SmallVector<Value>(Index, ValueRange)>;
+
+  Value haveSteps(function_ref<Value(Index, int64_t)> fits);
+  SmallVector<Value> carry(IndexRange range, Operand step, ValueRange initial,
+                           LoopBody body);
+  void repeat(IndexRange range, Operand step, function_ref<void(Index)> body);
+  Line narrow(const Line &line, Value bound);
+  void forEachLine(function_ref<void(const Line &)> body);
+  void runEither(Value fits, function_ref<void()> byVectors,
+                 function_ref<void()> otherwise);
+
+  void update(const Group &group, bool bypassesCache = false);
+  std::optional<Spacing> findSpacing();
+  void updateByElements();
+  void updateByVectors(const Line &line);
+  void updateAll();
+
+  Partial accumulate(const Partial &known, const Group &group);
+  void foldByElements(const Line &line);
+  void foldByVectors(const Line &line);
+  void foldAll();
+
+  Emitter &emitter;
+  ElementwiseOpInterface op;
+  GroupEmitter groups;
+  const BoxValues &box = groups.box;
+  size_t output = groups.output;
+  int64_t outputBytes;
+  std::optional<Combiner> combiner;
+  /// 0 if the region cannot run on vectors.
+  int64_t lanes = 0;
+  bool hasCheapMasks;
+};
+} // namespace
+
+KernelBuilder::KernelBuilder(Emitter &emitter, ElementwiseOpInterface op,
+                             IRMapping captures, Index boxAddress,
+                             int64_t vectorBytes)
+    : emitter(emitter), op(op),
+      groups(emitter, op, std::move(captures), boxAddress),
+      outputBytes(getElementBytes(op.getValue().getType())),
+      hasCheapMasks(vectorBytes == 64) {
+  if (auto reduce = dyn_cast<ReduceOp>(*op))
+    combiner.emplace(emitter, reduce);
+  SmallVector<Value> varying;
+  int64_t widest = outputBytes;
+  for (const Source &source : groups.sources) {
+    if (source.varies)
+      varying.push_back(source.argument);
+    if (source.varies && !source.isIteration)
+      widest = std::max(widest, getElementBytes(source.argument.getType()));
+  }
+  if (!op.getIterations().empty() && canVectorize(op, varying))
+    lanes = vectorBytes / widest;
+}
+
+//===----------------------------------------------------------------------===//
+// Lines
+//===----------------------------------------------------------------------===//
+
+/// Whether dimension 0 is innermost, and `fits` holds for the step and element
+/// size of each input that follows it. Null stands for true.
+Value KernelBuilder::haveSteps(function_ref<Value(Index, int64_t)> fits) {
+  Value all;
+  for (auto [argument, stream, isIteration, varies] : groups.sources)
+    if (!varies)
+      all = groups.both(all, isEqual(box.steps[stream], 0));
+    else if (!isIteration)
+      all = groups.both(
+          all, fits(box.steps[stream], getElementBytes(argument.getType())));
+  return all;
+}
+
+/// LLVM is told to leave the loop as it is, which saves most of its time.
+SmallVector<Value> KernelBuilder::carry(IndexRange range, Operand step,
+                                        ValueRange initial, LoopBody body) {
+  auto loop = scf::ForOp::create(
+      emitter, range.begin, range.end, step.get(emitter), initial,
+      [&](OpBuilder &, Location, Value position, ValueRange state) {
+        scf::YieldOp::create(emitter, body({emitter, position}, state));
+      });
+  loop->setAttr("loop_annotation",
+                LLVM::LoopAnnotationAttr::get(
+                    emitter.getContext(),
+                    /*disableNonforced=*/emitter.getBoolAttr(true), {}, {}, {},
+                    {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}));
+  return loop.getResults();
+}
+
+void KernelBuilder::repeat(IndexRange range, Operand step,
+                           function_ref<void(Index)> body) {
+  carry(range, step, {}, [&](Index position, ValueRange) {
+    body(position);
+    return SmallVector<Value>();
+  });
+}
+
+/// Finds by bisection where `bound` changes, and keeps the side where it holds.
+Line KernelBuilder::narrow(const Line &line, Value bound) {
+  auto holdsAt = [&](Index position) {
+    return groups.evaluateBound(bound, {line, position});
+  };
+  Index zero = emitter.constant(0);
+  Value holdsFirst = holdsAt(zero);
+  Index change = emitter.whileLoop(
+      {zero, line.count},
+      [](Emitter::State range) { return range[0] < range[1]; },
+      [&](Emitter::State range) -> Emitter::Indices {
+        Index middle = (range[0] + range[1]) / 2;
+        Value differs =
+            arith::XOrIOp::create(emitter, holdsAt(middle), holdsFirst);
+        return {emitter.select(differs, range[0], middle + 1),
+                emitter.select(differs, middle, range[1])};
+      })[0];
+
+  Index skipped = emitter.select(holdsFirst, 0, change);
+  Line rest = {{}, emitter.select(holdsFirst, change, line.count - change)};
+  for (auto [start, step] : llvm::zip_equal(line.starts, box.steps))
+    rest.starts.push_back(start + step * skipped);
+  return rest;
+}
+
+void KernelBuilder::forEachLine(function_ref<void(const Line &)> body) {
+  repeat({emitter.constant(0), box.lines}, 1, [&](Index number) {
+    Line line = {box.startsOf(number), box.count};
+    for (Value bound : findBounds(op))
+      line = narrow(line, bound);
+    body(line);
+  });
+}
+
+/// Takes `byVectors` for the usual box, if `fits` holds too or is null.
+void KernelBuilder::runEither(Value fits, function_ref<void()> byVectors,
+                              function_ref<void()> otherwise) {
+  if (lanes == 0)
+    return otherwise();
+  fits = groups.both(fits, haveSteps([](Index step, int64_t bytes) {
+                       return isEqual(step, bytes);
+                     }));
+  fits ? emitter.ifThen(fits, byVectors, otherwise) : byVectors();
+}
+
+//===----------------------------------------------------------------------===//
+// Lines whose iterations each have an element to write
+//===----------------------------------------------------------------------===//
+
+void KernelBuilder::update(const Group &group, bool bypassesCache) {
+  if (combiner && group.lanes == 0) {
+    Index address = groups.locate(output, group);
+    combiner->store(accumulate(combiner->load(address), group), address);
+    return;
+  }
+  auto [values, mask] = groups.evaluate(group);
+  if (combiner)
+    values = combiner->combine(
+        {groups.load(output, op.getValue().getType(), group)}, values);
+  groups.store(values[0], mask, group, bypassesCache);
+}
+
+/// Its count exceeds every line if the box has no short common stride.
+std::optional<Spacing> KernelBuilder::findSpacing() {
+  if (lanes == 0 || !hasCheapMasks || combiner)
+    return std::nullopt;
+  Index distance = box.steps[output] / outputBytes;
+  // Fewer than three iterations a vector gain nothing.
+  Value fits = groups.both(isWithin(distance - 1, lanes / 2 - 1),
+                           haveSteps([&](Index step, int64_t bytes) {
+                             return isEqual(max(step, -step), distance * bytes);
+                           }));
+  Spacing spacing = groups.spaceLanes(emitter.select(fits, distance, 1), lanes);
+  spacing.count = emitter.select(fits, spacing.count, box.count + 1);
+  return spacing;
+}
+
+void KernelBuilder::updateByElements() {
+  std::optional<Spacing> spacing = findSpacing();
+  forEachLine([&](const Line &line) {
+    Index rest = emitter.constant(0);
+    if (spacing) {
+      rest = line.count - line.count % spacing->count;
+      repeat({emitter.constant(0), rest}, spacing->count, [&](Index position) {
+        update({line, position, lanes, spacing->active, &*spacing});
+      });
+    }
+    repeat({rest, line.count}, 1,
+           [&](Index position) { update({line, position}); });
+  });
+}
+
+void KernelBuilder::updateByVectors(const Line &line) {
+  // A long line gets a head, after which no store spans two cache lines.
+  constexpr int64_t kLongVectors = 4;
+  Value isLong = line.count > kLongVectors * lanes;
+  Index head = emitter.select(
+      isLong, -line.starts[output] % (lanes * outputBytes) / outputBytes, 0);
+  Index tail = line.count - (line.count - head) % lanes;
+  auto updateSome = [&](Index begin, Index end) {
+    emitter.ifThen(begin < end,
+                   [&] { update(groups.someLanes(line, begin, end, lanes)); });
+  };
+  auto updateMiddle = [&](bool bypassesCache) {
+    repeat({head, tail}, lanes, [&](Index position) {
+      update({line, position, lanes}, bypassesCache);
+    });
+  };
+
+  updateSome(emitter.constant(0), head);
+  if (combiner || op.getMask()) {
+    updateMiddle(/*bypassesCache=*/false);
+  } else {
+    Index bypassesCache = box.record.field(offsetof(Box, bypassesCache));
+    emitter.ifThen(
+        groups.both(isLong, isUnequal(bypassesCache, 0)),
+        [&] { updateMiddle(/*bypassesCache=*/true); },
+        [&] { updateMiddle(/*bypassesCache=*/false); });
+  }
+  updateSome(tail, line.count);
+}
+
+void KernelBuilder::updateAll() {
+  if (auto reduce = dyn_cast<ReduceOp>(*op); reduce && reduce.getLocation())
+    return updateByElements();
+  runEither(
+      isEqual(box.steps[output], outputBytes),
+      [&] { forEachLine([&](const Line &line) { updateByVectors(line); }); },
+      [&] { updateByElements(); });
+}
+
+//===----------------------------------------------------------------------===//
+// Lines that are reduced to one value
+//===----------------------------------------------------------------------===//
+
+Partial KernelBuilder::accumulate(const Partial &known, const Group &group) {
+  auto [values, mask] = groups.evaluate(group);
+  return combiner->combine(known, combiner->applyMask(values, mask));
+}
+
+void KernelBuilder::foldByElements(const Line &line) {
+  Index address = line.starts[output];
+  Partial result =
+      carry({emitter.constant(0), line.count}, 1, combiner->load(address),
+            [&](Index position, ValueRange known) {
+              return accumulate(known, {line, position});
+            });
+  combiner->store(result, address);
+}
+
+/// There is no head, as the order of the values must not depend on addresses.
+void KernelBuilder::foldByVectors(const Line &line) {
+  // Enough independent chains to hide the latency of an addition.
+  constexpr int64_t kChains = 4;
+  Partial identity = combiner->getIdentity(lanes);
+  auto chainOf = [&](ValueRange all, int64_t chain) {
+    return Partial(all.slice(chain * identity.size(), identity.size()));
+  };
+  SmallVector<Value> chains;
+  for (int64_t chain = 0; chain < kChains; ++chain)
+    chains.append(identity);
+
+  Index tail = line.count - line.count % (kChains * lanes);
+  chains = carry({emitter.constant(0), tail}, kChains * lanes, chains,
+                 [&](Index position, ValueRange known) {
+                   SmallVector<Value> next;
+                   for (int64_t chain = 0; chain < kChains; ++chain)
+                     next.append(
+                         accumulate(chainOf(known, chain),
+                                    {line, position + chain * lanes, lanes}));
+                   return next;
+                 });
+  Partial total = chainOf(chains, 0);
+  for (int64_t chain = 1; chain < kChains; ++chain)
+    total = combiner->combine(total, chainOf(chains, chain));
+  total = carry(
+      {tail, line.count}, lanes, total, [&](Index position, ValueRange known) {
+        return accumulate(known,
+                          groups.someLanes(line, position, line.count, lanes));
+      });
+
+  Index address = line.starts[output];
+  Partial known = combiner->load(address);
+  combiner->store(combiner->combine(known, combiner->combineLanes(total)),
+                  address);
+}
+
+void KernelBuilder::foldAll() {
+  runEither(
+      nullptr,
+      [&] { forEachLine([&](const Line &line) { foldByVectors(line); }); },
+      [&] { forEachLine([&](const Line &line) { foldByElements(line); }); });
+}
+
+//===----------------------------------------------------------------------===//
+// The function
+//===----------------------------------------------------------------------===//
+
+void KernelBuilder::emit() {
+  if (!combiner)
+    updateAll();
+  else if (!op.getTarget())
+    foldAll();
+  else
+    emitter.ifThen(
+        isEqual(box.steps[output], 0), [&] { foldAll(); },
+        [&] { updateAll(); });
+}
+
+/// Left in a loop, they would grow the stack with each iteration.
+static void hoistAllocations(func::FuncOp kernel) {
+  kernel.walk([&](memref::AllocaOp allocation) {
+    if (allocation->getNumOperands() == 0)
+      allocation->moveBefore(&kernel.front().front());
+  });
+}
+
+/// A name that only an equal function from the same place has.
+static std::string nameByContents(func::FuncOp kernel) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  kernel->print(stream, OpPrintingFlags().printGenericOpForm().useLocalScope());
+  stream << kernel.getLoc();
+  return "hpf.kernel." + llvm::utohexstr(llvm::xxh3_64bits(text));
+}
+
+void blockcyclic::emitKernelCall(Emitter &emitter, ElementwiseOpInterface op,
+                                 int64_t vectorBytes, Index box) {
+  // FMA came with AVX2.
+  fixRounding(op, /*hasFMA=*/vectorBytes >= 32);
+  flattenConditionals(op);
+  SetVector<Value> used;
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  SmallVector<Value> arguments = {box};
+  llvm::copy_if(used, std::back_inserter(arguments),
+                [](Value value) { return !matchPattern(value, m_Constant()); });
+
+  auto kernel = func::FuncOp::create(
+      op.getLoc(), "kernel",
+      emitter.getFunctionType(ValueRange(arguments).getTypes(), {}));
+  kernel.setPrivate();
+  kernel.setNoInline(true);
+  {
+    OpBuilder::InsertionGuard guard(emitter);
+    emitter.setInsertionPointToStart(kernel.addEntryBlock());
+    IRMapping captures;
+    captures.map(arguments, kernel.getArguments());
+    for (Value value : used)
+      if (matchPattern(value, m_Constant()))
+        emitter.clone(*value.getDefiningOp(), captures);
+    KernelBuilder(emitter, op, captures, {emitter, kernel.getArgument(0)},
+                  vectorBytes)
+        .emit();
+    func::ReturnOp::create(emitter);
+  }
+
+  hoistAllocations(kernel);
+  kernel.setName(nameByContents(kernel));
+  if (auto twin = emitter.getSymbols().lookup<func::FuncOp>(kernel.getName()))
+    std::exchange(kernel, twin).erase();
+  else
+    emitter.getSymbols().insert(kernel);
+  func::CallOp::create(emitter, kernel, arguments);
+}

@@ -1,0 +1,389 @@
+//===- Computation.cpp - An elementwise statement while it runs -----------===//
+
+#include "Computation.h"
+
+#include "../Context.h"
+#include "../Node.h"
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+
+using namespace hpf;
+using namespace hpf::layout;
+using namespace hpf::runtime;
+
+using Action = ComputeStep::Action;
+using Role = ComputeOperand::Role;
+
+static int64_t toWord(const char *address) {
+  return reinterpret_cast<intptr_t>(address);
+}
+
+//===----------------------------------------------------------------------===//
+// Starting
+//===----------------------------------------------------------------------===//
+
+ComputePlan *Computation::findPlan() {
+  constexpr size_t kMostWordsPerOperand = 2 + 4 * kMaxRank;
+  std::span operands(request->operands, request->operandCount);
+  key.resize(std::max(key.size(), 2 + operands.size() * kMostWordsPerOperand));
+  int64_t *word = key.data();
+  *word++ = request->usedIterations;
+  *word++ = request->partialBytes;
+  for (const ComputeOperand &operand : operands) {
+    const auto &array = *static_cast<const Array *>(operand.array);
+    *word++ = array.context == &context ? array.layoutId : 0;
+    *word++ = static_cast<int64_t>(operand.role) |
+              int64_t{array.storage == Array::Storage::Callers} << 2 |
+              int64_t{&array == operands.front().array} << 3 |
+              int64_t{&array == operands.back().array} << 4;
+    const int64_t *axis = operand.axes;
+    for (const Subscript &subscript : std::span(operand.subscripts, array.rank))
+      for (int64_t part : {subscript.lower, subscript.upper, subscript.stride,
+                           subscript.isScalar ? -1 : *axis++})
+        *word++ = part;
+  }
+  return context.plans.get<ComputePlan>(std::span(key.data(), word), [&] {
+    return ComputePlan::create(site, context, *request);
+  });
+}
+
+char *Computation::allocate(int64_t bytes) {
+  if (bytes == 0)
+    return nullptr;
+  if (!memory.emplace_back(buffers.take(bytes))) {
+    // Partners are waiting already, so there is no way to skip the statement.
+    context.raise(site, message("rank ", context.getRank(), " cannot allocate ",
+                                bytes, " bytes for operands"));
+    die(context.error.value_or(""));
+  }
+  return memory.back().get();
+}
+
+void Computation::locateOperands() {
+  std::span operands(request->operands, request->operandCount);
+  const ComputeOperand &target =
+      request->partialBytes == 0 ? operands.front() : operands.back();
+  const auto &written = *static_cast<const Array *>(target.array);
+  arrays.clear();
+  for (const ComputeOperand &operand : operands) {
+    Array *array = arrays.emplace_back(static_cast<Array *>(operand.array));
+    // Only this rank knows whether two views share its memory, so the remedy
+    // cannot be part of the plan.
+    if (target.role != Role::Target || operand.role != Role::Input ||
+        array == &written || !array->mayAlias(written) ||
+        (array->data == written.data && array->layoutId == written.layoutId &&
+         Access(operand).coincidesWith(Access(target))))
+      continue;
+    Range span = array->getSpan();
+    int64_t lead = toWord(array->data) - span.begin;
+    char *copy = allocate(span.size());
+    std::memcpy(copy, array->data - lead, span.size());
+    arrays.back() = copies.emplace_back(std::make_unique<Array>(*array)).get();
+    arrays.back()->data = copy + lead;
+  }
+
+  origins.assign(plan->streamCount, 0);
+  streams.resize(std::max<size_t>(plan->streamCount, 2));
+  for (auto [operand, offset] : plan->residents)
+    origins[operand] = toWord(arrays[operand]->data) + offset;
+  inputMemory.clear();
+  for (const ComputePlan::Buffer &input : plan->inputs)
+    inputMemory.push_back(allocate(input.capacity * input.array->elementBytes));
+}
+
+bool Computation::begin(const char *statementSite,
+                        const ComputeRequest &statementRequest) {
+  context.beginStatement();
+  site = statementSite;
+  request = &statementRequest;
+  plan = findPlan();
+  if (!plan) {
+    context.endStatement(site);
+    return false;
+  }
+  ++context.nesting;
+  evaluated = 0;
+  phase = Phase::Deliver;
+  if (plan->onlyClears)
+    return true;
+
+  locateOperands();
+  if (request->partialBytes != 0) {
+    int64_t count = plan->results ? plan->results->capacity : 1;
+    partialBytes = count * request->partialBytes;
+    partials = allocate(partialBytes * std::ssize(plan->peers));
+    ownPeer = std::ranges::lower_bound(plan->peers, context.getRank()) -
+              plan->peers.begin();
+    resultMemory = plan->results
+                       ? allocate(count * plan->results->array->elementBytes)
+                       : request->identity;
+  }
+  for (ComputePlan::Axis &axis : plan->axes)
+    axis.seek(0);
+  isFirstRound = true;
+  startRound();
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Rounds
+//===----------------------------------------------------------------------===//
+
+void Computation::startRound() {
+  phase = Phase::Fetch;
+  nextInput = 0;
+  if (request->partialBytes != 0 &&
+      (isFirstRound || movedLoops > plan->reducedAxes))
+    startResults();
+}
+
+bool Computation::nextRound() {
+  isFirstRound = false;
+  for (movedLoops = 1; movedLoops <= plan->loops.size(); ++movedLoops) {
+    ComputePlan::Axis &axis = *plan->loops[movedLoops - 1];
+    if (axis.round + 1 == axis.rounds.size())
+      continue;
+    axis.seek(axis.round + 1);
+    for (ComputePlan::Axis *inner :
+         std::span(plan->loops).first(movedLoops - 1))
+      inner->seek(0);
+    startRound();
+    return true;
+  }
+  return false;
+}
+
+/// Prepares the step for the next input whose buffer is out of date.
+bool Computation::fetch() {
+  auto hasMoved = [&](std::pair<int64_t, int64_t> triplet) {
+    const ComputePlan::Axis *axis = &plan->axes[triplet.second];
+    return axis->rounds.size() > 1 &&
+           std::ranges::count(std::span(plan->loops).first(movedLoops), axis);
+  };
+  for (; nextInput < plan->inputs.size(); ++nextInput) {
+    ComputePlan::Buffer &input = plan->inputs[nextInput];
+    if (!isFirstRound &&
+        (input.isWhole || std::ranges::none_of(input.triplets, hasMoved)))
+      continue;
+    Array &array = *input.array;
+    origins[input.operand] = toWord(inputMemory[nextInput++]) -
+                             plan->slide(input) * array.elementBytes;
+    array.data = std::bit_cast<char *>(origins[input.operand]);
+    step.operand = input.operand;
+    step.buffer = &array;
+    step.source = arrays[input.operand];
+    return true;
+  }
+  return false;
+}
+
+//===----------------------------------------------------------------------===//
+// Boxes
+//===----------------------------------------------------------------------===//
+
+void Computation::startNest() {
+  if (!plan->keepsNest)
+    plan->nest.assign(strips, plan->streamCount);
+  plan->nest.start(origins, streams);
+  // The ends of short lines would fill cache lines only in part.
+  constexpr int64_t kLongLineBytes = 2048;
+  int64_t count = plan->nest.getCount();
+  step.box = {count, plan->nest.getLines(),
+              plan->bypassesCache && count * streams[0].step >= kLongLineBytes,
+              streams.data()};
+}
+
+bool Computation::firstBox() {
+  if (!plan->takesPart)
+    return false;
+  strips.clear();
+  bool isSingle = true;
+  for (const ComputePlan::Axis &axis : plan->axes) {
+    if (axis.strips.empty())
+      return false;
+    strips.push_back(axis.strips.data());
+    isSingle &= axis.strips.size() == 1 && axis.rounds.size() == 1;
+  }
+  startNest();
+  plan->keepsNest = isSingle;
+  return true;
+}
+
+bool Computation::nextBox() {
+  if (plan->nest.advance(streams))
+    return true;
+  for (size_t index = 0; index < strips.size(); ++index) {
+    const std::vector<Strip> &all = plan->axes[index].strips;
+    if (strips[index]++ != &all.back()) {
+      startNest();
+      return true;
+    }
+    strips[index] = all.data();
+  }
+  return false;
+}
+
+//===----------------------------------------------------------------------===//
+// Reductions
+//===----------------------------------------------------------------------===//
+
+void Computation::startResults() {
+  int64_t skipped = 0;
+  size_t stream = request->operandCount;
+  if (plan->results) {
+    Array &array = *plan->results->array;
+    skipped = plan->slide(*plan->results);
+    array.data = std::bit_cast<char *>(toWord(resultMemory) -
+                                       skipped * array.elementBytes);
+    stream = plan->results->operand;
+  }
+  if (plan->peers.empty())
+    return;
+  char *own = partials + ownPeer * partialBytes;
+  origins[stream] = toWord(own) - skipped * request->partialBytes;
+  std::memcpy(own, request->identity, request->partialBytes);
+  for (int64_t done = request->partialBytes; done < partialBytes; done *= 2)
+    std::memcpy(own + done, own, std::min(done, partialBytes - done));
+}
+
+bool Computation::completesResults() const {
+  return request->partialBytes != 0 &&
+         std::ranges::all_of(std::span(plan->loops).first(plan->reducedAxes),
+                             [](const ComputePlan::Axis *axis) {
+                               return axis->round + 1 == axis->rounds.size();
+                             });
+}
+
+void Computation::swapPartials() {
+  Node &node = *context.transport->getNode();
+  auto forEachOther = [&](auto visit) {
+    for (int64_t peer = 0; peer < std::ssize(plan->members); ++peer)
+      if (peer != ownPeer)
+        visit(plan->members[peer], partials + peer * partialBytes);
+  };
+  forEachOther([&](int64_t member, char *) {
+    node.postNote(member, partials + ownPeer * partialBytes, partialBytes);
+  });
+  forEachOther([&](int64_t member, char *block) {
+    context.transport->waitUntil([&] { return node.findNote(member); });
+    std::memcpy(block, node.findNote(member), partialBytes);
+    context.meter.costs.bytes += partialBytes;
+  });
+}
+
+/// Each peer starts with its own block, and each pass doubles what it has.
+void Computation::gatherPartials() {
+  Meter::Scope scope(context.meter, &HpfCosts::communication);
+  if (!plan->members.empty() && partialBytes <= Node::kNoteBytes)
+    return swapPartials();
+  if (!transfers)
+    transfers = context.transport->makeTransfers();
+  int64_t peers = std::ssize(plan->peers);
+  for (int64_t have = 1; have < peers; have *= 2) {
+    int64_t count = std::min(have, peers - have);
+    auto move = [&](auto transfer, int64_t peer, int64_t first) {
+      int64_t beforeWrap = std::min(count, peers - first);
+      (*transfers.*transfer)(plan->peers[peer], partials + first * partialBytes,
+                             beforeWrap * partialBytes);
+      if (beforeWrap < count)
+        (*transfers.*transfer)(plan->peers[peer], partials,
+                               (count - beforeWrap) * partialBytes);
+    };
+    int64_t sender = (ownPeer + have) % peers;
+    move(&Transfers::send, floorMod(ownPeer - have, peers), ownPeer);
+    move(&Transfers::receive, sender, sender);
+    context.transport->wait(*transfers);
+    context.meter.costs.bytes += count * partialBytes;
+    context.meter.costs.messages += sender + count > peers ? 2 : 1;
+  }
+}
+
+void Computation::prepareMerge() {
+  if (plan->peers.size() > 1)
+    gatherPartials();
+  streams[0] = {toWord(resultMemory),
+                plan->results ? plan->results->array->elementBytes : 0};
+  streams[1] = {toWord(partials), request->partialBytes, partialBytes};
+  step.box = {plan->results ? plan->results->capacity : 1,
+              std::ssize(plan->peers), 0, streams.data()};
+}
+
+//===----------------------------------------------------------------------===//
+// Steps
+//===----------------------------------------------------------------------===//
+
+void Computation::end() {
+  if (plan->bypassesCache)
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (!memory.empty()) {
+    copies.clear();
+    memory.clear();
+    buffers.trim();
+  }
+  context.meter.costs.elements = evaluated;
+  --context.nesting;
+  context.endStatement(site);
+}
+
+const ComputeStep *Computation::present(Action action, Phase next) {
+  if (action == Action::Evaluate)
+    evaluated += step.box.count * step.box.lines;
+  step.action = action;
+  phase = next;
+  return &step;
+}
+
+const ComputeStep *Computation::nextStep() {
+  while (true) {
+    switch (phase) {
+    case Phase::Fetch:
+      if (fetch())
+        return present(Action::Fetch, Phase::Fetch);
+      if (firstBox())
+        return present(Action::Evaluate, Phase::Evaluate);
+      phase = Phase::Merge;
+      break;
+    case Phase::Evaluate:
+      if (nextBox())
+        return present(Action::Evaluate, Phase::Evaluate);
+      [[fallthrough]];
+    case Phase::Merge:
+      phase = completesResults() ? Phase::Deliver : Phase::Advance;
+      if (phase == Phase::Deliver && !plan->peers.empty()) {
+        prepareMerge();
+        return present(Action::Merge, Phase::Deliver);
+      }
+      break;
+    case Phase::Deliver:
+      if (plan->onlyClears)
+        return present(Action::Clear, Phase::Advance);
+      if (plan->results) {
+        step.buffer = plan->results->array.get();
+        return present(Action::Deliver, Phase::Advance);
+      }
+      [[fallthrough]];
+    case Phase::Advance:
+      if (nextRound())
+        break;
+      end();
+      return nullptr;
+    }
+  }
+}
+
+Computation *hpfComputeBegin(const char *site, const ComputeRequest *request) {
+  Array *home = nullptr;
+  for (int64_t index = request->operandCount; index-- > 0;) {
+    home = Array::from(site, request->operands[index].array);
+    if (!home)
+      return nullptr;
+  }
+  Computation &computation = *home->context->computation;
+  return computation.begin(site, *request) ? &computation : nullptr;
+}
+
+const ComputeStep *hpfNextComputeStep(Computation *computation) {
+  return computation ? computation->nextStep() : nullptr;
+}

@@ -1,0 +1,81 @@
+//===- Computation.h - An elementwise statement while it runs ---*- C++ -*-===//
+
+#ifndef HPF_LIB_RUNTIME_COMPUTE_COMPUTATION_H
+#define HPF_LIB_RUNTIME_COMPUTE_COMPUTATION_H
+
+#include "../Buffers.h"
+#include "../Transport.h"
+#include "ComputePlan.h"
+
+namespace hpf::runtime {
+
+class Computation {
+public:
+  explicit Computation(Context &context) : context(context) {}
+
+  /// Returns false if there are no steps.
+  bool begin(const char *site, const ComputeRequest &request);
+
+  const ComputeStep *nextStep();
+
+private:
+  /// What `nextStep` tries next.
+  enum class Phase : uint8_t { Fetch, Evaluate, Merge, Deliver, Advance };
+
+  ComputePlan *findPlan();
+  char *allocate(int64_t bytes);
+  void locateOperands();
+
+  void startRound();
+  bool nextRound();
+  bool fetch();
+
+  void startNest();
+  bool firstBox();
+  bool nextBox();
+
+  void startResults();
+  bool completesResults() const;
+  void swapPartials();
+  void gatherPartials();
+  void prepareMerge();
+
+  const ComputeStep *present(ComputeStep::Action action, Phase next);
+  void end();
+
+  Context &context;
+  const char *site = nullptr;
+  const ComputeRequest *request = nullptr;
+  ComputePlan *plan = nullptr;
+  std::vector<int64_t> key;
+  ComputeStep step;
+  Phase phase = Phase::Advance;
+
+  /// For each operand, its array or a copy that the target cannot change.
+  std::vector<Array *> arrays;
+  std::vector<std::unique_ptr<Array>> copies;
+  Buffers buffers;
+  std::vector<std::shared_ptr<char>> memory;
+  /// The start of each of the plan's buffers for inputs, and of the others.
+  std::vector<char *> inputMemory;
+  char *resultMemory = nullptr;
+  /// A block of `partialBytes` for each peer.
+  char *partials = nullptr;
+  int64_t partialBytes = 0;
+  int64_t ownPeer = 0;
+  std::unique_ptr<Transfers> transfers;
+
+  /// How many of the loops over rounds have just moved.
+  size_t movedLoops = 0;
+  bool isFirstRound = false;
+  size_t nextInput = 0;
+  /// For each dimension, the strip of the current nest.
+  std::vector<const layout::Strip *> strips;
+  std::vector<int64_t> origins;
+  std::vector<layout::Stream> streams;
+  int64_t evaluated = 0;
+};
+
+} // namespace hpf::runtime
+
+#endif // HPF_LIB_RUNTIME_COMPUTE_COMPUTATION_H
