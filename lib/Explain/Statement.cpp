@@ -40,6 +40,7 @@ llvm::Expected<Array> Array::layOut(std::span<const int64_t> extents,
 
 std::vector<int64_t> Array::getExtents() const {
   std::vector<int64_t> extents;
+  extents.reserve(dimensions.size());
   for (const Dimension &dimension : dimensions)
     extents.push_back(dimension.extent);
   return extents;

@@ -22,10 +22,10 @@ struct Request {
 };
 
 /// Follows the values of `request` through `modules`, which are ready for
-/// `--lower-blockcyclic`. `sources` has the text of their locations. A
+/// `--lower-blockcyclic`. `manager` has the text of their locations. A
 /// statement that is sure to run and to fail gets a diagnostic and is an error.
 llvm::Expected<Report> examineProgram(llvm::ArrayRef<mlir::ModuleOp> modules,
-                                      const llvm::SourceMgr &sources,
+                                      const llvm::SourceMgr &manager,
                                       const Request &request);
 
 } // namespace hpf::explain

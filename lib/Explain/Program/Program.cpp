@@ -110,7 +110,7 @@ llvm::Expected<Report> explain::examineProgram(ArrayRef<ModuleOp> modules,
       return false;
     }).run();
     ranks = arrays.getLargestGrid();
-    if (ranks > kMaxRanks)
+    if (ranks && *ranks > kMaxRanks)
       return createStringError("a grid has " + Twine(*ranks) +
                                " ranks, but a report covers at most " +
                                Twine(kMaxRanks));

@@ -41,9 +41,9 @@ public:
   Html renderIndexCells() const;
 
 private:
-  Html renderFigures() const;
-  Html renderTraffic() const;
-  Html renderStrategy() const;
+  Html renderFigures(const Load &work) const;
+  Html renderTraffic(const Load &work) const;
+  Html renderStrategy(const Load &work) const;
 
   const Statement &statement;
   const Machine &machine;
@@ -83,16 +83,16 @@ Html Explanation::renderIndexCells() const {
               statement.missingFlags.empty() ? "not shown" : "needs values");
 }
 
-Html Explanation::renderFigures() const {
+Html Explanation::renderFigures(const Load &work) const {
   return Html("<dl class=figures><div><dt>Elements<dd>{}</div>"
               "<div><dt>From other ranks<dd>{}</div>"
               "<div><dt>Load imbalance<dd>{}</div>"
               "<div><dt>Strategy<dd>{}</div></dl>\n",
-              statement.operands.front().count(), movedBytes, load->imbalance(),
+              statement.operands.front().count(), movedBytes, work.imbalance(),
               statement.strategy);
 }
 
-Html Explanation::renderTraffic() const {
+Html Explanation::renderTraffic(const Load &work) const {
   Html parts;
   for (auto [source, flow] :
        llvm::zip_equal(llvm::drop_begin(statement.operands), traffic))
@@ -100,10 +100,10 @@ Html Explanation::renderTraffic() const {
               traffic.size() == 1 ? source.array.name : source.spell(),
               drawTraffic(flow, source.array.elementBytes));
   return Html("<div class=columns>{}<div><h3>Load</h3>{}</div></div>", parts,
-              drawLoad(*load));
+              drawLoad(work));
 }
 
-Html Explanation::renderStrategy() const {
+Html Explanation::renderStrategy(const Load &work) const {
   bool isAuto = statement.strategy == "auto";
   Html enumeration = describeEnumeration(statement);
   Html text;
@@ -113,7 +113,7 @@ Html Explanation::renderStrategy() const {
   if (statement.kind != Statement::Kind::Compute)
     text.add("<h3>What auto {}, and why</h3>{}",
              isAuto ? "chose" : "would choose",
-             describeAutoPlan(statement, machine, load->busiest()));
+             describeAutoPlan(statement, machine, work.busiest()));
   if (isAuto && !enumeration.empty())
     text.add(
         "<h3>The same elements as delta tables, which lsu would walk</h3>{}",
@@ -148,7 +148,8 @@ Html Explanation::renderBody() const {
     body.add("<p class=remark>{}</p>", statement.remark);
   return Html("{}{}<h3>Who owns what <small>(the section is boxed)</small></h3>"
               "<div class=maps>{}</div>{}{}",
-              body, renderFigures(), maps, renderTraffic(), renderStrategy());
+              body, renderFigures(*load), maps, renderTraffic(*load),
+              renderStrategy(*load));
 }
 
 static std::string makeFragment(const Html &contents) {
