@@ -59,7 +59,7 @@ static bool isPrivate(Value origin) {
   return isExclusive(origin) &&
          llvm::all_of(origin.getUses(), [](OpOperand &use) {
            Operation *user = use.getOwner();
-           return isa<memref::LoadOp>(user) ||
+           return isa<GetOp, SetOp, ExtentOp, FreeOp, memref::LoadOp>(user) ||
                   (isa<memref::StoreOp>(user) && use.getOperandNumber() != 0);
          });
 }

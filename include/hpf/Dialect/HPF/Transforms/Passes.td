@@ -15,6 +15,26 @@ def CheckConstantsPass : Pass<"hpf-check-constants"> {
   }];
 }
 
+def ParallelizeLoopsPass : Pass<"hpf-parallelize-loops"> {
+  let summary = "Turn loops over single elements into statements";
+  let description = [{
+    Finds the dependences in each `scf.for` or `affine.for` nest that holds an
+    `hpf.get` or `hpf.set`. Each store and reduction that lies on no cycle of
+    them becomes a statement, and the others stay in loops. Results change only
+    in that reductions reassociate. [loops.md](loops.md) has the rules.
+  }];
+  let options = [
+    Option<"remarks", "remarks", "bool", "false",
+           "Tell of each dependence and of what was done about it">,
+    Option<"warnSequential", "warn-sequential", "bool", "false",
+           "Warn of each innermost loop that stays sequential, and say why">,
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::complex::ComplexDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"
+  ];
+}
+
 def ExpandStatementsPass : Pass<"hpf-expand-statements"> {
   let summary = "Rewrite gathers, scatters and redistributions as assignments";
   let description = [{
