@@ -16,3 +16,8 @@ add_executable(hpf-bench
   host/Workload.cpp
   host/hpf-bench.cpp)
 target_link_libraries(hpf-bench PRIVATE HPFHost ${SCALAPACK_LIBRARY})
+
+add_executable(hpf-bench-intrinsics host/hpf-bench-intrinsics.cpp)
+target_compile_options(hpf-bench-intrinsics PRIVATE -march=native)
+target_link_libraries(hpf-bench-intrinsics PRIVATE HPFHost
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,HPFBlas> ${SCALAPACK_LIBRARY})

@@ -11,10 +11,10 @@ from typing import Callable, Iterable, Iterator
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import classical, fills, redistributions, resources
+from rows import classical, fills, intrinsics, redistributions, resources
 
 ROWS = ("fixed", "drawn", "fills", "classical", "memory", "plans",
-        "compiler")
+        "compiler", "gups", "lu")
 
 
 def parse_options() -> argparse.Namespace:
@@ -44,6 +44,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
+    is_brief = options.seconds == 0
 
     def redistribute(bench: Bench, title: str,
                      cases: Iterable[Statement]) -> Iterator[Target]:
@@ -65,6 +66,8 @@ def main() -> None:
         "memory": resources.measure_memory,
         "plans": resources.measure_plans,
         "compiler": resources.measure_compiler,
+        "gups": lambda bench: intrinsics.measure_gups(bench, is_brief),
+        "lu": lambda bench: intrinsics.measure_lu(bench, is_brief),
     }
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build, Path(scratch))

@@ -1,4 +1,5 @@
 add_subdirectory(Dialect/HPF/IR)
 add_subdirectory(Dialect/HPF/Transforms)
 add_subdirectory(Conversion/HPFToLLVM)
+add_subdirectory(Conversion/Intrinsics)
 add_subdirectory(Conversion/BlockCyclic)

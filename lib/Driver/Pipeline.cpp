@@ -3,6 +3,7 @@
 #include "hpf/Driver/Pipeline.h"
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
+#include "hpf/Conversion/Intrinsics/Passes.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
@@ -55,6 +56,7 @@ void hpf::buildStatementPipeline(OpPassManager &manager) {
 void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
                                  std::unique_ptr<Pass> lowerBlockCyclic) {
   buildStatementPipeline(manager);
+  manager.addPass(createLowerIntrinsicsPass());
   manager.addPass(std::move(lowerBlockCyclic));
   addUpstreamLowerings(manager);
   manager.addPass(createConvertHPFToLLVMPass());

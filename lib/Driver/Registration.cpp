@@ -3,6 +3,7 @@
 #include "hpf/Driver/Registration.h"
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
+#include "hpf/Conversion/Intrinsics/Passes.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "hpf/Driver/Pipeline.h"
@@ -19,6 +20,7 @@ void hpf::registerDialects(mlir::DialectRegistry &registry) {
 void hpf::registerPasses() {
   registerHPFTransformsPasses();
   registerHPFToLLVMPasses();
+  registerIntrinsicsPasses();
   registerBlockCyclicPasses();
   registerHPFToLLVMPipeline();
   mlir::registerAllPasses();

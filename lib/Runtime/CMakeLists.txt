@@ -8,6 +8,12 @@ add_library(HPFRuntime STATIC
   Elements.cpp
   Exchange.cpp
   ExchangePlan.cpp
+  Intrinsics/Indirect.cpp
+  Intrinsics/Intrinsic.cpp
+  Intrinsics/Matmul.cpp
+  Intrinsics/Router.cpp
+  Intrinsics/RunCursor.cpp
+  Intrinsics/Shift.cpp
   Lines.cpp
   MPITransport.cpp
   Main.cpp
@@ -23,6 +29,12 @@ add_library(HPFRuntime STATIC
   Sweep.cpp
   Tables.cpp
   Tiling.cpp
+  Trace.cpp
   Transport.cpp
   )
 target_link_libraries(HPFRuntime PUBLIC HPFLayout MPI::MPI_C)
+
+# Apart, so that only a program that multiplies matrices depends on BLAS.
+find_library(HPF_OPENBLAS openblas REQUIRED)
+add_library(HPFBlas STATIC Intrinsics/Blas.cpp)
+target_link_libraries(HPFBlas PUBLIC ${HPF_OPENBLAS})

@@ -27,11 +27,22 @@ Context::Context(std::unique_ptr<Transport> transport, const Settings &settings,
     error = "error: " + *problem;
   if (settings.printsStatistics)
     meter.turnOn();
+  if (settings.writesTrace) {
+    trace = std::make_unique<Trace>(*this->transport);
+    if (layout::Problem refusal = trace->start()) {
+      error = "error: " + *refusal;
+      trace.reset();
+    } else {
+      meter.turnOn(*trace);
+    }
+  }
 }
 
 Context::~Context() {
   if (settings.printsStatistics)
     statistics.report(*transport);
+  if (trace)
+    trace->write();
 }
 
 Context &Context::getCurrent() {
@@ -54,6 +65,8 @@ void Context::recordCosts(const char *site) {
   accumulate(costs, meter.costs);
   if (settings.printsStatistics)
     statistics.record(site, meter.costs);
+  if (trace)
+    trace->endStatement(site, meter.costs);
 }
 
 //===----------------------------------------------------------------------===//

@@ -42,10 +42,8 @@ public:
   }
 
   void beginStatement() {
-    if (meter.isOn() && nesting == 0) [[unlikely]] {
-      meter.costs = {};
-      meter.switchTo(&HpfCosts::nonSharable);
-    }
+    if (meter.isOn() && nesting == 0) [[unlikely]]
+      meter.beginStatement();
   }
 
   void endStatement(const char *site) {
@@ -82,6 +80,7 @@ private:
   void recordCosts(const char *site);
 
   Statistics statistics;
+  std::unique_ptr<Trace> trace;
 };
 
 } // namespace hpf::runtime

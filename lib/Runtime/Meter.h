@@ -3,9 +3,8 @@
 #ifndef HPF_LIB_RUNTIME_METER_H
 #define HPF_LIB_RUNTIME_METER_H
 
-#include "hpf-c/Runtime.h"
+#include "Trace.h"
 
-#include <chrono>
 #include <utility>
 
 namespace hpf::runtime {
@@ -33,13 +32,27 @@ public:
   bool isOn() const { return on; }
   void turnOn() { on = true; }
 
+  /// Also tells `listener` of each change of the account.
+  void turnOn(Trace &listener) {
+    on = true;
+    trace = &listener;
+  }
+
+  void beginStatement() {
+    costs = {};
+    switchTo(&HpfCosts::nonSharable);
+  }
+
   /// Returns the account that was being charged. Null charges none.
   Account switchTo(Account next) {
     if (!on) [[likely]]
       return nullptr;
     Clock::time_point now = Clock::now();
-    if (current)
+    if (current) {
       costs.*current += std::chrono::duration<double>(now - since).count();
+      if (trace)
+        trace->addPhase(current, since, now);
+    }
     since = now;
     return std::exchange(current, next);
   }
@@ -48,9 +61,10 @@ public:
   HpfCosts costs = {};
 
 private:
-  using Clock = std::chrono::steady_clock;
+  using Clock = Trace::Clock;
 
   bool on = false;
+  Trace *trace = nullptr;
   Account current = nullptr;
   Clock::time_point since;
 };

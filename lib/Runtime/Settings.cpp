@@ -47,9 +47,12 @@ static layout::Problem readMethod(Settings::Method &method) {
   return std::nullopt;
 }
 
+const char *Settings::getTracePath() { return lookUp("HPF_TRACE"); }
+
 layout::Problem Settings::readEnvironment() {
   constexpr int64_t kMaxPlayedRanks = int64_t{1} << 14;
   cacheBytes = layout::lastCacheBytes();
+  writesTrace = getTracePath() != nullptr;
 
   for (const layout::Problem &problem :
        {readMethod(method), readNumber("HPF_STATS", 0, 1, printsStatistics),

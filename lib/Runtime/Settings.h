@@ -13,8 +13,12 @@ struct Settings {
   /// Leaves the default in place of a bad value, and describes the first.
   layout::Problem readEnvironment();
 
+  /// The value of `HPF_TRACE`, or null. Only rank 0 needs it.
+  static const char *getTracePath();
+
   Method method = Method::Shared;
   int64_t printsStatistics = 0;
+  int64_t writesTrace = 0;
   int64_t playedRanks = 0;
   int64_t ranksPerNode = layout::kMaxProcessors;
   int64_t sharedBytes = layout::kNever;

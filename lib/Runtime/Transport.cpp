@@ -4,6 +4,9 @@
 
 #include "hpf/Layout/Arithmetic.h"
 
+#include <algorithm>
+#include <vector>
+
 using namespace hpf;
 using namespace hpf::runtime;
 
@@ -20,6 +23,28 @@ void Transport::broadcast(int64_t root, void *data, int64_t bytes) {
     }
   }
   wait(*transfers);
+}
+
+void Transport::agreeOnLargest(std::span<uint64_t> values) {
+  if (size == 1)
+    return;
+  // Up a binomial tree to rank 0, and down again.
+  std::unique_ptr<Transfers> transfers = makeTransfers();
+  std::vector<uint64_t> others(values.size());
+  auto bytes = static_cast<int64_t>(values.size_bytes());
+  int64_t distance = 1;
+  for (; rank % (2 * distance) == 0 && distance < size; distance *= 2) {
+    if (rank + distance >= size)
+      continue;
+    transfers->receive(rank + distance, others.data(), bytes);
+    wait(*transfers);
+    for (size_t index = 0; index < values.size(); ++index)
+      values[index] = std::max(values[index], others[index]);
+  }
+  if (rank != 0)
+    transfers->send(rank - distance, values.data(), bytes);
+  wait(*transfers);
+  broadcast(0, values.data(), bytes);
 }
 
 namespace {

@@ -50,6 +50,9 @@ public:
 
   void broadcast(int64_t root, void *data, int64_t bytes);
 
+  /// Replaces each value by the largest that any rank has in its place.
+  void agreeOnLargest(std::span<uint64_t> values);
+
   const int64_t rank;
   const int64_t size;
 };

@@ -87,9 +87,11 @@ bool runtime::isInPlace(const Access &input, const Access &home) {
     auto isHeld = [&](const Spread &spread) {
       if (!spread.axis)
         return !isIdle(spread);
-      return covers(spread,
-                    *std::ranges::find(homeSpreads, spread.axis, &Spread::axis),
-                    rank);
+      auto followed =
+          std::ranges::find(homeSpreads, spread.axis, &Spread::axis);
+      if (followed == homeSpreads.end())
+        return spread.countOwned(rank) == spread.section.count;
+      return covers(spread, *followed, rank);
     };
     if (!input.array.grid.holdsCopy(rank) ||
         !std::ranges::all_of(inputSpreads, isHeld))

@@ -30,7 +30,8 @@ struct Access {
 };
 
 /// Whether each rank holds the elements of `input` for the iterations that it
-/// owns in `home`. All ranks get the same answer.
+/// owns in `home`, and all of an axis that `home` lacks. All ranks get the same
+/// answer.
 bool isInPlace(const Access &input, const Access &home);
 
 /// Returns an array without storage that has the shape of `access`, with the

@@ -22,6 +22,9 @@ class Case:
     root: Optional[int] = None
     # What takes the place of the first array.
     result: Optional[Array] = None
+    # Takes a generator and then what `emulate` takes, and replaces the random
+    # bytes by values that the statement can use.
+    prepare: Callable = lambda *_: None
 
 
 def draw_section(draw, counts, rank):

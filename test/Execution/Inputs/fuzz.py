@@ -13,6 +13,7 @@ from random import Random
 
 import numpy as np
 
+import intrinsics
 from cases import KINDS
 from draw import ARRAY_RANKS, SIZES, Drawer
 from harness.arrays import ELEMENT_BYTES
@@ -32,12 +33,19 @@ TRANSPORTS = {
     "streaming": {"HPF_CACHE_SIZE": "0"},
 }
 
+# Kinds of case, and their types of element.
+FAMILIES = {
+    "assignments": (KINDS, list(ELEMENT_BYTES)),
+    "intrinsics": (intrinsics.KINDS, list(intrinsics.DTYPES)),
+}
+
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     add_build_option(parser)
     add = parser.add_argument
     add("--scratch", type=Path, required=True)
+    add("--kinds", choices=FAMILIES, default="assignments")
     add("--seed", type=int, default=1)
     add("--scale", type=int, default=1, help="multiplies the number of forms")
     add("--constant", type=int, default=0,
@@ -60,7 +68,7 @@ def parse_options():
 
 def draw_cases(options):
     """Yields each case with its name and its number of ranks."""
-    elements = list(ELEMENT_BYTES)
+    kinds, elements = FAMILIES[options.kinds]
     groups = {"constant": options.constant, "partly": options.partly_constant,
               "run-time": options.run_time}
     forms = [(group, number) for group, count in groups.items()
@@ -83,7 +91,7 @@ def draw_cases(options):
                 "partly": Knowledge(lambda _: numbers.random() < 0.5),
                 "run-time": Knowledge(RUN_TIME.is_constant, has_mapping),
             }[group]
-            kind = KINDS[position % len(KINDS)]
+            kind = kinds[position % len(kinds)]
             # `redistribute` states its result's mapping in any case.
             varies = not has_mapping and kind.__name__ != "redistribute"
             draw = Drawer(
@@ -117,6 +125,7 @@ class Script:
         wholes = [random_elements(rng, array.element, array.shape)
                   for array in case.arrays]
         scalars = random_elements(rng, case.function.element, [case.scalars])
+        case.prepare(rng, scalars, *wholes)
         before = [self.store_parts(array, whole, ranks)
                   for array, whole in zip(case.arrays, wholes)]
         scalars_before = self.store(scalars)

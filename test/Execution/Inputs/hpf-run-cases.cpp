@@ -187,13 +187,15 @@ void Execution::run(HpfContext *context, bool createsBackwards) {
   std::vector<char> scalars(initial.begin(), initial.end());
 
   Kernel statement = bind(test.statement);
-  Descriptor *first = arrays[test.arguments[0]];
+  // A function ignores the arguments that it does not have.
+  std::array<Descriptor *, 5> passed = {};
+  std::ranges::transform(test.arguments, passed.begin(),
+                         [&](size_t number) { return arrays[number]; });
+  auto [a, b, c, d, e] = passed;
   if (test.hasResult)
-    arrays[0] = statement.call<Descriptor *>(scalars.data(), first);
-  else if (test.arguments.size() == 1)
-    statement.call(scalars.data(), first);
+    arrays[0] = statement.call<Descriptor *>(scalars.data(), a);
   else
-    statement.call(scalars.data(), first, arrays[test.arguments[1]]);
+    statement.call(scalars.data(), a, b, c, d, e);
 
   int64_t elementBytes = arrays[0]->elementBytes;
   compare("the memref", scalars,

@@ -142,10 +142,16 @@ SmallVector<IntrinsicOperand> SpreadOp::getSections() {
 SmallVector<IntrinsicOperand> MatmulOp::getSections() {
   using enum layout::ProductLoop;
   IntrinsicOperand target = makeTarget(*this);
-  IntrinsicOperand lhs = {Role::LeftFactor, getLhs(), getLhsSubscripts(),
-                          getLhsOperands(), {InnerLoop}};
-  IntrinsicOperand rhs = {Role::RightFactor, getRhs(), getRhsSubscripts(),
-                          getRhsOperands(), {InnerLoop}};
+  IntrinsicOperand lhs = {Role::LeftFactor,
+                          getLhs(),
+                          getLhsSubscripts(),
+                          getLhsOperands(),
+                          {InnerLoop}};
+  IntrinsicOperand rhs = {Role::RightFactor,
+                          getRhs(),
+                          getRhsSubscripts(),
+                          getRhsOperands(),
+                          {InnerLoop}};
   target.loops.clear();
   if (lhs.subscripts.getSectionRank() == 2) {
     lhs.loops = {RowLoop, InnerLoop};
@@ -274,15 +280,24 @@ LogicalResult EOShiftOp::verify() { return verifyRearrangement(*this, 0); }
 
 LogicalResult SpreadOp::verify() { return verifyRearrangement(*this, 1); }
 
+/// Processors have no arithmetic on floats of fewer than 16 bits.
+static bool isTinyFloat(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    type = complex.getElementType();
+  return isa<FloatType>(type) && type.getIntOrFloatBitWidth() < 16;
+}
+
 LogicalResult MatmulOp::verify() {
+  Type element = getTarget().getType().getElementType();
+  if (isTinyFloat(element))
+    return emitOpError() << "cannot multiply elements of " << element;
   size_t lhsRank = getLhsSubscripts().getSectionRank();
   size_t rhsRank = getRhsSubscripts().getSectionRank();
   if (std::max(lhsRank, rhsRank) != 2 || std::min(lhsRank, rhsRank) == 0)
     return emitOpError() << "expected two matrices, or a matrix and a vector, "
                             "but got sections of ranks "
                          << lhsRank << " and " << rhsRank;
-  if (getUpdate() == ProductUpdate::Subtract &&
-      getTarget().getType().getElementType().isInteger(1))
+  if (getUpdate() == ProductUpdate::Subtract && element.isInteger(1))
     return emitOpError("cannot subtract a product of i1");
   return verifySections(*this, getSections());
 }
@@ -327,7 +342,7 @@ static bool canCombine(arith::AtomicRMWKind kind, Type type) {
   case maxnumf:
   case minimumf:
   case minnumf:
-    return isa<FloatType>(type);
+    return isa<FloatType>(type) && !isTinyFloat(type);
   default:
     return type.isIntOrIndex();
   }
@@ -340,9 +355,8 @@ LogicalResult IndirectWriteOp::verify() {
                          << stringifyEnum(getKind());
 
   Type source = getSource().getType();
-  if (getSourceSubscripts()
-          ? !isa<ArrayType>(source)
-          : source != element || !getSourceOperands().empty())
+  if (getSourceSubscripts() ? !isa<ArrayType>(source)
+                            : source != element || !getSourceOperands().empty())
     return emitOpError() << "expected the source to be an array with "
                             "subscripts, or of type "
                          << element << " without, but got " << source;

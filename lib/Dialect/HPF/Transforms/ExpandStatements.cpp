@@ -1,5 +1,7 @@
 //===- ExpandStatements.cpp - Reduce statements to assignments ------------===//
 
+#include "hpf/Dialect/HPF/IR/ComputeOps.h"
+#include "hpf/Dialect/HPF/IR/IntrinsicOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -74,8 +76,22 @@ static LogicalResult expandRedistribute(RedistributeOp op,
   return success();
 }
 
+static LogicalResult expandSpread(SpreadOp op, PatternRewriter &rewriter) {
+  auto accesses = llvm::map_to_vector(op.getSections(), [](const auto &each) {
+    return Access(each.array, joinSubscripts(each.subscripts, each.operands),
+                  each.loops);
+  });
+  rewriter.replaceOpWithNewOp<ForallOp>(
+      op, accesses[0], accesses[1],
+      [](OpBuilder &builder, Location loc, ValueRange, ValueRange elements) {
+        ResultOp::create(builder, loc, elements.front());
+      });
+  return success();
+}
+
 void hpf::populateExpandStatementsPatterns(RewritePatternSet &patterns) {
   patterns.add(expandGather).add(expandScatter).add(expandRedistribute);
+  patterns.add(expandSpread);
 }
 
 namespace {

@@ -41,6 +41,7 @@ def ExpandStatementsPass : Pass<"hpf-expand-statements"> {
     Afterwards `hpf.section_assign` is the only op that moves sections.
     `hpf.gather` and `hpf.scatter` assign to or from a wrapped memref, and
     `hpf.redistribute` assigns to a new array and frees the old one.
+    `hpf.spread` becomes an `hpf.forall` that broadcasts its input.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
