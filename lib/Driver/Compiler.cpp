@@ -84,9 +84,10 @@ LogicalResult Compiler::lower(ModuleOp module) {
   lowering.vectorBytes = target.getVectorBytes();
   PassManager manager(&context, ModuleOp::getOperationName());
   if (options.explains)
-    buildStatementPipeline(manager);
+    buildStatementPipeline(manager, options.loops);
   else
-    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering));
+    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering),
+                           options.loops);
   return manager.run(module);
 }
 

@@ -47,15 +47,22 @@ static void addUpstreamLowerings(OpPassManager &manager) {
   manager.addPass(createConvertVectorToLLVMPass(vectorOptions));
 }
 
-void hpf::buildStatementPipeline(OpPassManager &manager) {
+void hpf::buildStatementPipeline(OpPassManager &manager,
+                                 const LoopOptions &loops) {
   manager.addPass(createCheckConstantsPass());
+  if (loops.parallelize) {
+    manager.addPass(createCanonicalizerPass());
+    manager.addPass(
+        createParallelizeLoopsPass({loops.remarks, loops.warnSequential}));
+  }
   manager.addPass(createExpandStatementsPass());
   manager.addPass(createCanonicalizerPass());
 }
 
 void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
-                                 std::unique_ptr<Pass> lowerBlockCyclic) {
-  buildStatementPipeline(manager);
+                                 std::unique_ptr<Pass> lowerBlockCyclic,
+                                 const LoopOptions &loops) {
+  buildStatementPipeline(manager, loops);
   manager.addPass(createLowerIntrinsicsPass());
   manager.addPass(std::move(lowerBlockCyclic));
   addUpstreamLowerings(manager);

@@ -58,6 +58,18 @@ static cl::opt<bool> compileOnly("c", cl::cat(category),
 static cl::opt<bool> warningsAreErrors("Werror", cl::cat(category),
                                        cl::desc("Treat warnings as errors"));
 
+static cl::opt<bool> remarksOnLoops(
+    "Rloops", cl::cat(category),
+    cl::desc("Tell of each dependence in a loop and of what was done"));
+
+static cl::opt<bool> warnsOfSequentialLoops(
+    "Wsequential-loops", cl::cat(category),
+    cl::desc("Warn of innermost loops over elements that stay sequential"));
+
+static cl::opt<bool>
+    keepsLoops("fno-parallelize-loops", cl::cat(category),
+               cl::desc("Run every loop over elements as it is written"));
+
 static cl::list<std::string> libraries("l", cl::Prefix, cl::value_desc("name"),
                                        cl::cat(category),
                                        cl::desc("Link a library"));
@@ -230,7 +242,9 @@ static Error run(const char *programName) {
   Expected<hpf::Target> target = hpf::Target::create(processor);
   if (!target)
     return target.takeError();
-  hpf::Compiler compiler(*target, {strategy, warningsAreErrors, explains});
+  hpf::LoopOptions loops{!keepsLoops, remarksOnLoops, warnsOfSequentialLoops};
+  hpf::Compiler compiler(*target,
+                         {strategy, warningsAreErrors, explains, loops});
   std::vector<std::string> linkerInputs;
   if (Error error = readInputs(compiler, linkerInputs))
     return error;

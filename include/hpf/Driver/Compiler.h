@@ -3,6 +3,7 @@
 #ifndef HPF_DRIVER_COMPILER_H
 #define HPF_DRIVER_COMPILER_H
 
+#include "hpf/Driver/Pipeline.h"
 #include "hpf/Driver/Target.h"
 #include "hpf/Explain/Program.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -16,6 +17,7 @@ struct CompilerOptions {
   bool warningsAreErrors = false;
   /// Whether to stop at the statements, for `Compiler::explain`.
   bool explains = false;
+  LoopOptions loops = {};
 };
 
 /// Compiles the files of one program. It prints diagnostics about their text to

@@ -7,14 +7,24 @@
 
 namespace hpf {
 
+/// What becomes of loops over single elements.
+struct LoopOptions {
+  bool parallelize = true;
+  /// The options of `--hpf-parallelize-loops`.
+  bool remarks = false;
+  bool warnSequential = false;
+};
+
 /// Adds the passes that come before `--lower-blockcyclic`. Their result is what
 /// `hpfc --explain` shows.
-void buildStatementPipeline(mlir::OpPassManager &manager);
+void buildStatementPipeline(mlir::OpPassManager &manager,
+                            const LoopOptions &loops = {});
 
 /// Adds the passes of `--hpf-to-llvm` around `lowerBlockCyclic`, an instance of
 /// that pass with its options set.
 void buildHPFToLLVMPipeline(mlir::OpPassManager &manager,
-                            std::unique_ptr<mlir::Pass> lowerBlockCyclic);
+                            std::unique_ptr<mlir::Pass> lowerBlockCyclic,
+                            const LoopOptions &loops = {});
 
 void registerHPFToLLVMPipeline();
 

@@ -2,6 +2,7 @@
 
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "Patterns.h"
+#include "hpf/Analysis/Aliasing.h"
 #include "hpf/Dialect/HPF/IR/HPFTypes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
@@ -63,6 +64,10 @@ void ConvertHPFToLLVMPass::runOnOperation() {
     }
   }
   internalizePrivateFunctions(module);
+  // Translation warns of each argument attribute that it does not know.
+  for (auto function : module.getOps<FunctionOpInterface>())
+    for (unsigned argument : llvm::seq(function.getNumArguments()))
+      function.removeArgAttr(argument, kNoAliasAttrName);
 
   LLVMTypeConverter converter(&getContext());
   RewritePatternSet patterns(&getContext());
