@@ -13,6 +13,7 @@ add_executable(hpf-bench
   host/Measure.cpp
   host/Method.cpp
   host/ScaLAPACK.cpp
+  host/Transposition.cpp
   host/Workload.cpp
   host/hpf-bench.cpp)
 target_link_libraries(hpf-bench PRIVATE HPFHost ${SCALAPACK_LIBRARY})

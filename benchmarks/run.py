@@ -11,10 +11,11 @@ from typing import Callable, Iterable, Iterator
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import classical, fills, intrinsics, redistributions, resources
+from rows import (classical, fills, intrinsics, redistributions, resources,
+                  transposes)
 
-ROWS = ("fixed", "drawn", "fills", "classical", "memory", "plans",
-        "compiler", "gups", "lu")
+ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
+        "plans", "compiler", "gups", "lu")
 
 
 def parse_options() -> argparse.Namespace:
@@ -59,6 +60,8 @@ def main() -> None:
         "drawn": lambda bench: redistribute(
             bench, f"seed {options.seed}",
             redistributions.drawn_cases(options.seed)),
+        "transposes": lambda bench: transposes.run(bench, options.cases,
+                                                   options.seconds),
         "fills": lambda bench: fills.run(bench, options.cases,
                                          options.seconds / 10),
         "classical": lambda bench: classical.run(bench, options.cases,

@@ -1,4 +1,4 @@
-# Helpers for the targets that use MLIR. Layout and Runtime are plain libraries.
+# Helpers for the project's targets. Layout and Runtime do not use MLIR.
 
 include(${LLVM_CMAKE_DIR}/TableGen.cmake)
 
@@ -40,6 +40,14 @@ target_precompile_headers(HPFPrecompiled PRIVATE
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>
   <mlir/Transforms/DialectConversion.h>)
+
+# Parsing the standard library is most of what a plain source takes to compile.
+function(hpf_precompile_standard_headers target)
+  target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <deque> <functional> <list> <map> <memory> <numeric>
+    <optional> <ranges> <set> <span> <sstream> <unordered_map> <vector>)
+endfunction()
 
 # A definition for the whole target would make the precompiled header unusable;
 # set it on the source file that needs it.

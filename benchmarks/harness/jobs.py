@@ -28,6 +28,8 @@ class Statement:
     target: Section
     # None for a fill.
     source: Optional[Section] = None
+    # Whether it swaps the two dimensions of a matrix.
+    transposes: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Job:
         return (f"{self.measure} {self.code.method} {self.transport} "
                 f"{self.seconds} {ELEMENT_BYTES[target.array.element]} "
                 f"{describe(target)} {describe(source)} "
+                f"{int(self.statement.transposes)} "
                 f"{quoted(self.code.library)} {counted(self.code.calls)}")
 
 
@@ -89,7 +92,8 @@ class Bench:
         """The code is built when jobs next run."""
         program = self._programs.setdefault((strategy, march), Program())
         target, source = statement.target, statement.source
-        calls = (program.assign(target, source, knowledge),
+        permutation = (1, 0) if statement.transposes else ()
+        calls = (program.assign(target, source, knowledge, permutation),
                  *(program.create(section.array, knowledge)
                    for section in (target, source) if section))
         return Code("compiled", self._get_library(strategy, march), calls)

@@ -165,9 +165,12 @@ class Function:
                   f"{self.load_scalar()} : {array.type}, {self.element}")
 
     def assign(self, to: Value, target: Section, origin: Value,
-               source: Section) -> None:
-        self.emit(f"hpf.section_assign {self.select(to, target)} = "
-                  f"{self.select(origin, source)} : {to.type}, {origin.type}")
+               source: Section, permutation: Sequence[int] = ()) -> None:
+        name = "transpose" if permutation else "section_assign"
+        clause = f" permutation {list(permutation)}" if permutation else ""
+        self.emit(f"hpf.{name} {self.select(to, target)} = "
+                  f"{self.select(origin, source)}{clause} : "
+                  f"{to.type}, {origin.type}")
 
 
 class Program:
@@ -200,13 +203,13 @@ class Program:
         return self.add(function)
 
     def assign(self, target: Section, source: Optional[Section],
-               knowledge: Knowledge) -> Call:
+               knowledge: Knowledge, permutation: Sequence[int] = ()) -> Call:
         """Adds a function that assigns a section, or else a scalar."""
         function = Function(target.array.element, knowledge)
         to = function.add_argument(target.array)
         if source:
             function.assign(to, target, function.add_argument(source.array),
-                            source)
+                            source, permutation)
         else:
             function.fill(to, target)
         return self.add(function)

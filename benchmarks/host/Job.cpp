@@ -47,6 +47,6 @@ std::istream &host::operator>>(std::istream &input, Axis &axis) {
 
 std::istream &host::operator>>(std::istream &input, Job &job) {
   return input >> job.measure >> job.method >> job.transport >> job.seconds >>
-         job.elementBytes >> job.target >> job.source >>
+         job.elementBytes >> job.target >> job.source >> job.transposes >>
          std::quoted(job.library) >> job.kernels;
 }

@@ -40,6 +40,8 @@ struct Job {
   Operand target;
   /// Empty for a fill.
   Operand source;
+  /// Whether the statement swaps the two dimensions of a matrix.
+  bool transposes = false;
   std::string library;
   /// The statement, then what creates its target and its source.
   std::vector<Kernel> kernels;

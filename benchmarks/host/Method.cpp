@@ -116,6 +116,9 @@ std::unique_ptr<Method> host::createMethod(const Job &job, int64_t rank,
     return std::make_unique<Loop>(job, rank, workload);
   if (job.method == "listed" || job.method == "periodic")
     return createDatatypes(job, rank, workload, job.method == "periodic");
+  if (std::string prefix = "squares-"; job.method.starts_with(prefix))
+    return createTransposition(job, rank, workload,
+                               std::stoul(job.method.substr(prefix.size())));
   if (job.method == "pdgemr2d")
     return createPdgemr2d(job, rank, workload);
   fail("unknown method '" + job.method + "'");

@@ -46,6 +46,11 @@ std::unique_ptr<Method> createDatatypes(const Job &job, int64_t rank,
                                         const Workload &workload,
                                         bool usePeriod);
 
+/// Periodic datatypes, and then a local transposition by squares of this side.
+std::unique_ptr<Method> createTransposition(const Job &job, int64_t rank,
+                                            const Workload &workload,
+                                            size_t side);
+
 std::unique_ptr<Method> createPdgemr2d(const Job &job, int64_t rank,
                                        const Workload &workload);
 

@@ -21,15 +21,17 @@ static void withElements(Storage storage, int64_t elementBytes, Use use) {
                   storage.size() / sizeof(uint64_t)));
 }
 
-Workload::Workload(const Job &job, int64_t rank) : job(job), rank(rank) {
+Workload::Workload(const Job &job, int64_t rank)
+    : job(job), rank(rank), targetTerms(job.target.size()) {
   int64_t weight = 1;
   for (size_t dimension = 0; dimension < job.target.size(); ++dimension) {
-    const Axis &to = job.target[dimension];
+    size_t position = job.transposes ? 1 - dimension : dimension;
+    const Axis &to = job.target[position];
     const Axis &from = job.isFill() ? to : job.source[dimension];
 
-    targetTerms.push_back(
-        to.getIndices(getCoordinate(job.target, rank, dimension)));
-    for (int64_t &term : targetTerms.back()) {
+    targetTerms[position] =
+        to.getIndices(getCoordinate(job.target, rank, position));
+    for (int64_t &term : targetTerms[position]) {
       int64_t iteration = (term - to.first) / to.stride;
       bool isSelected = iteration >= 0 && iteration < to.count &&
                         to.first + iteration * to.stride == term;

@@ -76,7 +76,8 @@ Error hpf::Target::optimize(Module &module) const {
   if (Error error = mlir::makeOptimizingTransformer(
           /*optLevel=*/3, /*sizeLevel=*/0, machine.get())(&module))
     return error;
-  addProcessorCheck(module, *machine->getMCSubtargetInfo());
+  if (checksProcessor)
+    addProcessorCheck(module, *machine->getMCSubtargetInfo());
   return Error::success();
 }
 

@@ -20,3 +20,4 @@ add_library(HPFLayout STATIC
   Strips.cpp
   WindowCutter.cpp
   )
+hpf_precompile_standard_headers(HPFLayout)

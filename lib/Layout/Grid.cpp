@@ -29,6 +29,13 @@ Grid::Grid(std::span<const TemplateAxis> templateAxes, Range holders) {
   }
 }
 
+void Grid::assignRanks(std::span<const int64_t> chosen, int64_t numRanks) {
+  rankOfPlace.assign(chosen.begin(), chosen.end());
+  placeOfRank.assign(numRanks, ranks);
+  for (int64_t place = 0; place < ranks; ++place)
+    placeOfRank[chosen[place]] = place;
+}
+
 int64_t Grid::replicaOf(int64_t rank) const {
   int64_t part = 0;
   for (const Axis &axis : axes)

@@ -268,8 +268,8 @@ Problem layout::checkSection(const char *role, std::span<const int64_t> extents,
 }
 
 Problem layout::checkConformance(std::span<const Subscript> target,
-                                 std::span<const Subscript> source,
-                                 Stage stage) {
+                                 std::span<const Subscript> source, Stage stage,
+                                 std::span<const int64_t> permutation) {
   auto isTriplet = [](const Subscript &subscript) {
     return subscript.isScalar == 0;
   };
@@ -279,17 +279,20 @@ Problem layout::checkConformance(std::span<const Subscript> target,
     return message("sections do not conform: target has rank ", targetRank,
                    ", source has rank ", sourceRank);
 
-  auto left = target.begin();
-  auto right = source.begin();
-  for (int64_t position = 0; position < targetRank;
-       ++position, ++left, ++right) {
-    left = std::find_if(left, target.end(), isTriplet);
-    right = std::find_if(right, source.end(), isTriplet);
-    if (isKnown(*left, stage) && isKnown(*right, stage) &&
-        left->count() != right->count())
+  auto tripletAt = [&](std::span<const Subscript> subscripts, int64_t skipped) {
+    return *std::ranges::find_if(subscripts, [&](const Subscript &subscript) {
+      return isTriplet(subscript) && skipped-- == 0;
+    });
+  };
+  for (int64_t position = 0; position < targetRank; ++position) {
+    Subscript left = tripletAt(target, position);
+    Subscript right = tripletAt(
+        source, permutation.empty() ? position : permutation[position]);
+    if (isKnown(left, stage) && isKnown(right, stage) &&
+        left.count() != right.count())
       return message("sections do not conform in dimension ", position,
-                     ": target has ", left->count(), " elements, source has ",
-                     right->count());
+                     ": target has ", left.count(), " elements, source has ",
+                     right.count());
   }
   return std::nullopt;
 }

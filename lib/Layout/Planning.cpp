@@ -39,7 +39,10 @@ static int64_t longestSharedRun(const Section &section) {
 
 TileCut TileCutter::cutNext(const Section &target, const Section &source) {
   TileCut cut;
+  int64_t lineRoom = std::exchange(limits.lineElements, kNever);
   cut.length = findLongest(target.count, [&](int64_t length) {
+    if (length > lineRoom && target.mostOwned(length) > lineRoom)
+      return false;
     if (length <= std::min({targetRoom, sourceRoom, limits.pieces}))
       return true;
     return target.mostOwned(length) <= targetRoom &&

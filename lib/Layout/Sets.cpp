@@ -10,7 +10,7 @@ using namespace hpf::layout;
 
 int64_t SetMethod::cost(const SetQuery &query) const {
   int64_t targetPieces = estimatePieces(query.target(), target);
-  if (query.role == Role::Local)
+  if (query.duty == Duty::Local)
     return targetPieces;
   int64_t sourcePieces = estimatePieces(query.source(), source);
   // Two sorted lists of intervals merge.
@@ -63,8 +63,8 @@ int64_t SegmentCursor::Locator::stepOf(const Piece &piece) {
 
 SegmentCursor::SegmentCursor(const SetQuery &query, SetMethod method,
                              Range range)
-    : role(query.role), processor(query.processor),
-      partners(role == Role::Local ? 1 : query.other.dimension.processors),
+    : duty(query.duty), processor(query.processor),
+      partners(duty == Duty::Local ? 1 : query.other.dimension.processors),
       targets(query.target(), method.target, range),
       sources(query.source(), method.source, range),
       meeting(targets.step(), sources.step()),
@@ -74,13 +74,13 @@ SegmentCursor::SegmentCursor(const SetQuery &query, SetMethod method,
 }
 
 void SegmentCursor::startPartner() {
-  targets.start(role == Role::Sending ? partner : processor);
-  sources.start(role == Role::Receiving ? partner : processor);
+  targets.start(duty == Duty::Sending ? partner : processor);
+  sources.start(duty == Duty::Receiving ? partner : processor);
   other.forgetOwner();
 }
 
 std::optional<Piece> SegmentCursor::nextPiece() {
-  if (role == Role::Local)
+  if (duty == Duty::Local)
     return targets.next();
   while (partner < partners) {
     if (target)
@@ -104,7 +104,7 @@ int64_t SegmentCursor::fill(std::span<Segment> segments) {
       break;
     segment = {piece->size(), piece->first, piece->step,
                own.addressOf(piece->first), own.stepOf(*piece)};
-    if (role != Role::Local) {
+    if (duty != Duty::Local) {
       segment.partner = partner;
       segment.partnerAddress = other.addressOf(piece->first);
       segment.partnerAddressStep = other.stepOf(*piece);

@@ -6,6 +6,8 @@
 #include "Memory.h"
 #include "Node.h"
 
+#include <numeric>
+
 using namespace hpf;
 using namespace hpf::layout;
 using namespace hpf::runtime;
@@ -30,11 +32,12 @@ PerDimension<int64_t> Array::getExtents() const {
 
 PerDimension<LocalDimension> Array::dimensionsOn(int64_t holder) const {
   PerDimension<LocalDimension> result = dimensions;
-  bool holdsCopy = grid.holdsCopy(holder);
+  int64_t place = grid.placeOf(holder);
+  bool holdsCopy = grid.holdsCopy(place);
   int64_t stride = 1;
   for (LocalDimension &local : std::span(result).first(rank)) {
     local.coordinate = holdsCopy && local.gridAxis != LocalDimension::kNoAxis
-                           ? grid[local.gridAxis].coordinateOf(holder)
+                           ? grid[local.gridAxis].coordinateOf(place)
                            : 0;
     local.localExtent =
         holdsCopy ? local.layout.localExtent(local.coordinate) : 0;
@@ -56,12 +59,33 @@ Range Array::getSpan() const {
   return span;
 }
 
+/// Whether the lines of the two local parts lie side by side, as those of two
+/// bands of one matrix do.
+static bool interleaves(const Array &left, const Array &right) {
+  int64_t pitch = 0;
+  for (const Array *array : {&left, &right})
+    for (int64_t index = 0; index < array->rank; ++index)
+      if (index != array->fastest)
+        pitch = std::gcd(pitch, array->dimensions[index].localStride *
+                                    array->elementBytes);
+  auto endsBefore = [&](const Array &first, const Array &second) {
+    const LocalDimension &line = first.dimensions[first.fastest];
+    return line.localStride == 1 &&
+           line.localExtent * first.elementBytes <=
+               floorMod(reinterpret_cast<intptr_t>(second.data) -
+                            reinterpret_cast<intptr_t>(first.data),
+                        pitch);
+  };
+  return pitch != 0 && endsBefore(left, right) && endsBefore(right, left);
+}
+
 bool Array::mayAlias(const Array &other) const {
   if (storage != Storage::Callers && other.storage != Storage::Callers)
     return this == &other;
   Range own = getSpan();
   Range others = other.getSpan();
-  return own.begin < others.end && others.begin < own.end;
+  return own.begin < others.end && others.begin < own.end &&
+         !interleaves(*this, other);
 }
 
 //===----------------------------------------------------------------------===//
@@ -74,9 +98,13 @@ struct LayoutName final : Plan {
 };
 } // namespace
 
-static void nameLayout(Array &array, Range holders) {
-  std::vector<int64_t> key = {array.elementBytes, array.rank, holders.begin,
-                              holders.end};
+static void nameLayout(Array &array, Range holders,
+                       std::span<const int64_t> gridRanks = {}) {
+  std::vector<int64_t> key;
+  key.reserve(6 + 2 * array.rank + 7 * array.axes.size() + gridRanks.size());
+  key.insert(key.end(), {array.elementBytes, array.rank, array.fastest,
+                         holders.begin, holders.end, std::ssize(gridRanks)});
+  key.insert(key.end(), gridRanks.begin(), gridRanks.end());
   for (const LocalDimension &local :
        std::span(array.dimensions).first(array.rank))
     key.insert(key.end(), {local.layout.extent, local.localStride});
@@ -174,9 +202,36 @@ Descriptor *hpfArrayCreate(const char *site, int64_t elementBytes, int64_t rank,
   return array.release();
 }
 
+static Descriptor *adopt(std::unique_ptr<Array> array, const LocalPart &part,
+                         Range holders, std::span<const int64_t> gridRanks) {
+  if (!array)
+    return getInvalidArray();
+  if (!gridRanks.empty()) {
+    array->grid.assignRanks(gridRanks, array->context->getNumRanks());
+    array->dimensions = array->dimensionsOn(array->context->getRank());
+  }
+  array->data = static_cast<char *>(part.data);
+  array->fastest = part.fastest;
+  for (int64_t index = 0; index < array->rank; ++index)
+    array->dimensions[index].localStride = part.strides[index];
+  nameLayout(*array, holders, gridRanks);
+  return array.release();
+}
+
+Descriptor *runtime::wrapParts(const char *site, int64_t elementBytes,
+                               std::span<const int64_t> extents,
+                               std::vector<TemplateAxis> axes,
+                               const LocalPart &part,
+                               std::span<const int64_t> gridRanks) {
+  Range everyone = {0, hpfNumRanks()};
+  return adopt(layOut(site, elementBytes, extents, std::move(axes), everyone),
+               part, everyone, gridRanks);
+}
+
 Descriptor *hpfArrayWrap(const char *site, int64_t elementBytes, int64_t rank,
                          const int64_t *extents, const int64_t *strides,
-                         void *data, int64_t hasRoot, int64_t root) {
+                         void *data, int64_t hasRoot, int64_t root,
+                         int64_t fastest) {
   Range holders = {0, hpfNumRanks()};
   if (hasRoot) {
     if (root < 0 || root >= holders.end) {
@@ -190,15 +245,9 @@ Descriptor *hpfArrayWrap(const char *site, int64_t elementBytes, int64_t rank,
   std::vector<TemplateAxis> axes;
   for (int64_t index = 0; index < rank; ++index)
     axes.push_back({.extent = extents[index], .dimension = index});
-  auto array = layOut(site, elementBytes, std::span(extents, rank),
-                      std::move(axes), holders);
-  if (!array)
-    return getInvalidArray();
-  array->data = static_cast<char *>(data);
-  for (int64_t index = 0; index < rank; ++index)
-    array->dimensions[index].localStride = strides[index];
-  nameLayout(*array, holders);
-  return array.release();
+  return adopt(layOut(site, elementBytes, std::span(extents, rank),
+                      std::move(axes), holders),
+               {data, std::span(strides, rank), fastest}, holders, {});
 }
 
 void hpfArrayFree(Descriptor *descriptor) {

@@ -46,6 +46,8 @@ struct Array : Descriptor {
   int64_t layoutId = 0;
   std::vector<layout::TemplateAxis> axes;
   layout::Grid grid;
+  /// The dimension with the least stride, as far as all ranks agree on one.
+  int64_t fastest = 0;
   Storage storage = Storage::Callers;
   SharedPool::Block block;
   /// Unless it is null, only these iterations have storage, and an assignment
@@ -55,6 +57,23 @@ struct Array : Descriptor {
 private:
   static Array *refuse(const char *site);
 };
+
+/// Memory of the caller's that holds a rank's part of an array.
+struct LocalPart {
+  void *data = nullptr;
+  /// In elements.
+  std::span<const int64_t> strides;
+  int64_t fastest = 0;
+};
+
+/// Presents the ranks' memory as a distributed array of the current context,
+/// for `hpfArrayFree`. Only assignments heed `gridRanks`, which is empty or has
+/// a rank for each place of the grid.
+Descriptor *wrapParts(const char *site, int64_t elementBytes,
+                      std::span<const int64_t> extents,
+                      std::vector<layout::TemplateAxis> axes,
+                      const LocalPart &part,
+                      std::span<const int64_t> gridRanks = {});
 
 } // namespace hpf::runtime
 

@@ -31,8 +31,10 @@ add_library(HPFRuntime STATIC
   Tiling.cpp
   Trace.cpp
   Transport.cpp
+  Transposer.cpp
   )
 target_link_libraries(HPFRuntime PUBLIC HPFLayout MPI::MPI_C)
+hpf_precompile_standard_headers(HPFRuntime)
 
 # Apart, so that only a program that multiplies matrices depends on BLAS.
 find_library(HPF_OPENBLAS openblas REQUIRED)

@@ -60,6 +60,12 @@ void Context::raise(const char *site, const std::string &problem) {
     errorHandler(message.c_str(), errorHandlerData);
 }
 
+void Context::shrink() {
+  plans.clear();
+  exchange = std::make_unique<Exchange>(*this);
+  computation = std::make_unique<Computation>(*this);
+}
+
 void Context::recordCosts(const char *site) {
   meter.switchTo(nullptr);
   accumulate(costs, meter.costs);

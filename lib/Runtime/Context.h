@@ -54,6 +54,9 @@ public:
     plans.trim();
   }
 
+  /// Frees the plans and buffers that statements have left. Local.
+  void shrink();
+
   static inline thread_local HpfContext *current = nullptr;
 
   const std::unique_ptr<Transport> transport;
@@ -68,8 +71,8 @@ public:
 
   /// They keep their buffers from one statement to the next.
   const std::unique_ptr<Sweep> sweep;
-  const std::unique_ptr<Exchange> exchange;
-  const std::unique_ptr<Computation> computation;
+  std::unique_ptr<Exchange> exchange;
+  std::unique_ptr<Computation> computation;
 
   layout::Problem error;
   std::string takenError;

@@ -5,6 +5,9 @@
 #include "Node.h"
 #include "Sweep.h"
 
+#include <cstring>
+#include <ranges>
+
 using namespace hpf;
 using namespace hpf::layout;
 using namespace hpf::runtime;
@@ -22,8 +25,11 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
   const Array &target = assignment.target;
   const Array &source = assignment.source;
   bool isOneArray = &target == &source;
+  int64_t digits = 0;
+  for (int64_t dimension : assignment.permutation)
+    digits = digits * kMaxRank + dimension;
   PlanKey key = {assignment.vectorBytes, assignment.allowsSharing(), isOneArray,
-                 target.context == source.context};
+                 target.context == source.context, digits};
   key.add(target, assignment.targetSubscripts);
   key.add(source, assignment.sourceSubscripts);
   plan = context.plans.get<ExchangePlan>(
@@ -39,9 +45,15 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
 
   ++plan->executions;
   targetData = target.data + plan->target.offset;
-  sourceData = source.data + plan->source.offset;
   readsFirst = (isOneArray ? plan->route.overlaps : target.mayAlias(source)) ||
                context.settings.method == Settings::Method::Phased;
+  // Trays have no room for a whole source, and the other ranks, which know
+  // nothing of this one's aliases, count on them.
+  char *sourceStorage = plan->route.stages && std::exchange(readsFirst, false)
+                            ? copySource(source)
+                            : source.data;
+  sourceData = sourceStorage + plan->source.offset;
+  openedSteps = 0;
   avoidsBuffers = order == Order::Ascending && !readsFirst;
   if (readsFirst)
     freeWindow = kNever;
@@ -56,9 +68,30 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
   reserve(packChannels, plan->target);
   reserve(storeChannels, plan->source);
   if (plan->source.takesPart && !readsFirst)
-    storeChannels[plan->source.channel] = plan->source.readFrom(source.data);
+    storeChannels[plan->source.channel] = plan->source.readFrom(sourceStorage);
   if (plan->route.shares)
     meetNeighbours(source);
+}
+
+std::shared_ptr<char> Exchange::allocate(int64_t bytes) {
+  if (bytes == 0)
+    return nullptr;
+  std::shared_ptr<char> buffer = buffers.take(bytes);
+  if (!buffer) {
+    // Partners are waiting already, so there is no way to skip the statement.
+    context.raise(site, message("rank ", context.getRank(), " cannot allocate ",
+                                bytes, " bytes for messages"));
+    die(context.error.value_or(""));
+  }
+  return buffer;
+}
+
+char *Exchange::copySource(const Array &source) {
+  Range span = source.getSpan();
+  int64_t lead = reinterpret_cast<intptr_t>(source.data) - span.begin;
+  sourceCopy = allocate(roundUp(span.size(), kCacheLineBytes));
+  std::memcpy(sourceCopy.get(), source.data - lead, span.size());
+  return sourceCopy.get() + lead;
 }
 
 //===----------------------------------------------------------------------===//
@@ -96,7 +129,10 @@ Exchange::Parcel Exchange::makeParcel(int64_t peer, const Portion::Share &share,
                                       char *data) const {
   Parcel parcel = {peer, share.channel,
                    share.elements * plan->target.elementBytes, nullptr, true};
-  if (avoidsBuffers && share.offset) {
+  Node *node = plan->route.stages ? context.transport->getNode() : nullptr;
+  if (node && node->contains(peer)) {
+    parcel.member = node->memberOf(peer);
+  } else if (avoidsBuffers && share.offset) {
     parcel.address = data + *share.offset;
     parcel.isBuffered = false;
   }
@@ -120,9 +156,9 @@ void Exchange::listOutgoing(Step &step) {
   plan->packSlicer.listShares(step.source, shares);
   for (const Portion::Share &share : shares)
     for (int64_t replica : plan->targetReplicas)
-      if (needsParcel(share.rank + replica))
-        step.outgoing.push_back(
-            makeParcel(share.rank + replica, share, sourceData));
+      if (int64_t receiver = plan->targetGrid.rankAt(share.rank + replica);
+          needsParcel(receiver))
+        step.outgoing.push_back(makeParcel(receiver, share, sourceData));
 }
 
 void Exchange::listIncoming(Step &step) {
@@ -138,7 +174,8 @@ void Exchange::listIncoming(Step &step) {
   plan->storeSlicer.listShares(step.target, shares);
   for (const Portion::Share &share : shares) {
     Parcel parcel =
-        makeParcel(share.rank + plan->sourceReplica, share, targetData);
+        makeParcel(plan->sourceGrid.rankAt(share.rank + plan->sourceReplica),
+                   share, targetData);
     bool isStorage =
         storeChannels[share.channel].kind == Channel::Kind::Storage;
     step.hasStores |= isStorage || parcel.isBuffered;
@@ -153,45 +190,40 @@ void Exchange::listIncoming(Step &step) {
 }
 
 void Exchange::assignBuffers(Step &step) {
-  // Parcels for the replicas of one channel share a buffer, and the own parcel
-  // is unpacked from where it was packed.
-  auto layOut = [&](auto place) {
-    int64_t end = 0;
-    int64_t own = 0;
+  // Parcels for the replicas of one channel share a buffer.
+  auto layOut = [](std::vector<Parcel> &parcels, auto needsRoom, char *buffer) {
     int64_t start = 0;
+    int64_t end = 0;
     int64_t channel = -1;
-    for (Parcel &parcel : step.outgoing) {
-      if (!parcel.isBuffered)
-        continue;
+    for (Parcel &parcel : parcels | std::views::filter(needsRoom)) {
       if (std::exchange(channel, parcel.channel) != parcel.channel)
         start =
             std::exchange(end, end + roundUp(parcel.bytes, kCacheLineBytes));
-      if (parcel.peer == context.getRank())
-        own = start;
-      place(parcel, start);
-    }
-    for (Parcel &parcel : step.incoming) {
-      if (parcel.peer == context.getRank())
-        place(parcel, own);
-      else if (parcel.isBuffered)
-        place(parcel,
-              std::exchange(end, end + roundUp(parcel.bytes, kCacheLineBytes)));
+      if (buffer)
+        parcel.address = buffer + start;
     }
     return end;
   };
-  int64_t bytes = layOut([](Parcel &, int64_t) {});
-  if (bytes == 0)
-    return;
-  step.buffer = buffers.take(bytes);
-  if (!step.buffer) {
-    // Partners are waiting already, so there is no way to skip the statement.
-    context.raise(site, message("rank ", context.getRank(), " cannot allocate ",
-                                bytes, " bytes for messages"));
-    die(context.error.value_or(""));
-  }
-  layOut([&](Parcel &parcel, int64_t offset) {
-    parcel.address = step.buffer.get() + offset;
-  });
+  if (!plan->route.stages)
+    step.sendBuffer =
+        allocate(layOut(step.outgoing, &Parcel::isBuffered, nullptr));
+  layOut(step.outgoing, &Parcel::isBuffered,
+         plan->route.stages
+             ? context.transport->getNode()->getTray(openedSteps % Node::kTrays)
+             : step.sendBuffer.get());
+
+  int64_t rank = context.getRank();
+  auto isDelivered = [&](const Parcel &parcel) {
+    return parcel.isBuffered && !parcel.member && parcel.peer != rank;
+  };
+  step.receiveBuffer = allocate(layOut(step.incoming, isDelivered, nullptr));
+  layOut(step.incoming, isDelivered, step.receiveBuffer.get());
+
+  // The own parcel is unpacked from where it was packed.
+  if (auto own = std::ranges::find(step.incoming, rank, &Parcel::peer);
+      own != step.incoming.end())
+    own->address =
+        std::ranges::find(step.outgoing, rank, &Parcel::peer)->address;
 }
 
 Exchange::Step &Exchange::open() {
@@ -207,6 +239,7 @@ Exchange::Step &Exchange::open() {
   listIncoming(step);
   hasTile = plan->tiling.findNext(position);
   assignBuffers(step);
+  ++openedSteps;
 
   step.bytes = kStepBytes;
   for (const auto *parcels : {&step.outgoing, &step.incoming})
@@ -217,7 +250,7 @@ Exchange::Step &Exchange::open() {
   if (!step.incoming.empty()) {
     Meter::Scope scope(context.meter, &HpfCosts::communication);
     for (const Parcel &parcel : step.incoming)
-      if (parcel.peer != context.getRank())
+      if (parcel.peer != context.getRank() && !parcel.member)
         step.receives->receive(parcel.peer, parcel.address, parcel.bytes);
   }
   return step;
@@ -232,8 +265,11 @@ void Exchange::startSends(Step &step) {
   std::ranges::sort(step.outgoing, {}, [&](const Parcel &parcel) {
     return std::pair(parcel.peer < rank, parcel.peer);
   });
-  for (const Parcel &parcel : step.outgoing)
-    if (parcel.peer != rank)
+  for (Parcel &parcel : step.outgoing)
+    if (parcel.member)
+      parcel.offer = context.transport->getNode()->offerFromTray(
+          *parcel.member, parcel.address);
+    else if (parcel.peer != rank)
       step.sends->send(parcel.peer, parcel.address, parcel.bytes);
 }
 
@@ -241,21 +277,40 @@ void Exchange::startSends(Step &step) {
 // Running the steps
 //===----------------------------------------------------------------------===//
 
-void Exchange::wait(Transfers &transfers) {
+void Exchange::awaitReceives(Step &step) {
   Meter::Scope scope(context.meter, &HpfCosts::communication);
-  context.transport->wait(transfers);
+  Transport &transport = *context.transport;
+  Node *node = transport.getNode();
+  for (Parcel &parcel : step.incoming)
+    if (parcel.member) {
+      transport.waitUntil([&] { return node->hasOffer(*parcel.member); });
+      parcel.address = node->getOffer(*parcel.member);
+    }
+  transport.wait(*step.receives);
+}
+
+void Exchange::awaitSends(Step &step) {
+  Meter::Scope scope(context.meter, &HpfCosts::communication);
+  Transport &transport = *context.transport;
+  Node *node = transport.getNode();
+  for (const Parcel &parcel : step.outgoing)
+    if (parcel.member)
+      transport.waitUntil(
+          [&] { return node->isReleased(*parcel.member, parcel.offer); });
+  transport.wait(*step.sends);
 }
 
 void Exchange::retire() {
   Step &step = *steps.front();
   if (!step.outgoing.empty())
-    wait(*step.sends);
+    awaitSends(step);
   freeWindow += step.bytes;
   step.source.slices.clear();
   step.target.slices.clear();
   step.outgoing.clear();
   step.incoming.clear();
-  step.buffer.reset();
+  step.sendBuffer.reset();
+  step.receiveBuffer.reset();
   spareSteps.push_back(std::move(steps.front()));
   steps.pop_front();
   --storedSteps;
@@ -286,7 +341,10 @@ void Exchange::withdraw() {
   for (const Parcel &parcel : packs ? step.outgoing : step.incoming)
     tile.channels[parcel.channel].kind = Channel::Kind::Skip;
   if (packs)
-    startSends(step);
+    return startSends(step);
+  for (const Parcel &parcel : step.incoming)
+    if (parcel.member)
+      context.transport->getNode()->release(*parcel.member);
 }
 
 void Exchange::finish() {
@@ -297,6 +355,7 @@ void Exchange::finish() {
     constexpr size_t kKeptSteps = 64;
     if (spareSteps.size() > kKeptSteps)
       spareSteps.resize(kKeptSteps);
+    sourceCopy.reset();
     buffers.trim();
   }
   end(plan);
@@ -309,7 +368,8 @@ const Tile *Exchange::nextTile() {
     // The partners have had a whole step's time to take the oldest sends.
     if (storedSteps > 1 || (storedSteps == 1 && steps.size() == 1)) {
       retire();
-    } else if (hasTile && freeWindow > 0) {
+    } else if (hasTile && freeWindow > 0 &&
+               !(plan->route.stages && steps.size() == Node::kTrays)) {
       Step &step = open();
       if (std::ranges::any_of(step.outgoing, &Parcel::isBuffered))
         return present(step, Tile::Phase::Pack);
@@ -317,7 +377,7 @@ const Tile *Exchange::nextTile() {
     } else {
       Step &step = *steps[storedSteps++];
       if (!step.incoming.empty())
-        wait(*step.receives);
+        awaitReceives(step);
       if (step.hasStores)
         return present(step, Tile::Phase::Store);
     }
@@ -329,7 +389,8 @@ const Tile *Exchange::nextTile() {
 Statement *hpfExchangeBegin(const char *site, Descriptor *targetDescriptor,
                             const Subscript *targetSubscripts,
                             Descriptor *sourceDescriptor,
-                            const Subscript *sourceSubscripts, Order order,
+                            const Subscript *sourceSubscripts,
+                            const int64_t *permutation, Order order,
                             int64_t vectorBytes) {
   Array *target = Array::from(site, targetDescriptor);
   Array *source = target ? Array::from(site, sourceDescriptor) : nullptr;
@@ -339,8 +400,16 @@ Statement *hpfExchangeBegin(const char *site, Descriptor *targetDescriptor,
     return &nothing;
   }
   Exchange &exchange = *target->context->exchange;
-  exchange.begin(
-      site, {*target, targetSubscripts, *source, sourceSubscripts, vectorBytes},
-      order);
+  std::span subscripts(sourceSubscripts, source->rank);
+  size_t triplets =
+      permutation ? std::ranges::count(subscripts, 0, &Subscript::isScalar) : 0;
+  exchange.begin(site,
+                 {*target,
+                  targetSubscripts,
+                  *source,
+                  sourceSubscripts,
+                  {permutation, triplets},
+                  vectorBytes},
+                 order);
   return &exchange;
 }

@@ -32,6 +32,9 @@ private:
     /// In the array itself, unless it is buffered.
     char *address;
     bool isBuffered;
+    /// The peer's number in the node, if the parcel stays on its tray.
+    std::optional<int64_t> member = {};
+    int64_t offer = 0;
   };
 
   /// A tile in flight.
@@ -42,11 +45,15 @@ private:
     std::vector<Parcel> incoming;
     std::unique_ptr<Transfers> sends;
     std::unique_ptr<Transfers> receives;
-    std::shared_ptr<char> buffer;
+    std::shared_ptr<char> sendBuffer;
+    std::shared_ptr<char> receiveBuffer;
     bool hasStores = false;
     /// How much of the window it takes.
     int64_t bytes = 0;
   };
+
+  std::shared_ptr<char> allocate(int64_t bytes);
+  char *copySource(const Array &source);
 
   void meetNeighbours(const Array &source);
   void leaveNeighbours();
@@ -58,8 +65,9 @@ private:
   Parcel makeParcel(int64_t peer, const Portion::Share &share,
                     char *data) const;
   void startSends(Step &step);
+  void awaitReceives(Step &step);
+  void awaitSends(Step &step);
   void retire();
-  void wait(Transfers &transfers);
 
   const Tile *present(Step &step, Tile::Phase phase);
   void withdraw();
@@ -73,10 +81,14 @@ private:
   /// Whether contiguous parts of the arrays serve as messages.
   bool avoidsBuffers = false;
 
+  /// Stands in for a source that the target might overwrite.
+  std::shared_ptr<char> sourceCopy;
+
   Tiling::Position position = {};
   bool hasTile = false;
   std::deque<std::unique_ptr<Step>> steps;
   size_t storedSteps = 0;
+  int64_t openedSteps = 0;
   int64_t freeWindow = 0;
   /// The step whose tile generated code is working on.
   Step *presented = nullptr;

@@ -4,6 +4,7 @@
 
 #include "Context.h"
 #include "Node.h"
+#include "Transposer.h"
 
 #include <functional>
 
@@ -11,9 +12,21 @@ using namespace hpf;
 using namespace hpf::layout;
 using namespace hpf::runtime;
 
+Assignment::Sides Assignment::sidesOn(int64_t rank) const {
+  Sides sides = {Side(target, targetSubscripts, rank),
+                 Side(source, sourceSubscripts, rank)};
+  sides.source.permute(permutation);
+  if (vectorBytes != 0) {
+    std::vector<int64_t> order = orderByStorage(sides.target, sides.source);
+    sides.target.permute(order);
+    sides.source.permute(order);
+  }
+  return sides;
+}
+
 static Problem check(const Assignment &assignment) {
-  auto [target, targetSubscripts, source, sourceSubscripts, vectorBytes] =
-      assignment;
+  auto [target, targetSubscripts, source, sourceSubscripts, permutation,
+        vectorBytes] = assignment;
   if (target.context != source.context)
     return "the target and the source belong to different contexts";
   if (Problem problem = checkSubscripts("target", target, targetSubscripts))
@@ -22,7 +35,7 @@ static Problem check(const Assignment &assignment) {
     return problem;
   return checkConformance(std::span(targetSubscripts, target.rank),
                           std::span(sourceSubscripts, source.rank),
-                          Stage::RunTime);
+                          Stage::RunTime, permutation);
 }
 
 /// Whether the two sides are of one array, and `test` holds for their sections
@@ -46,52 +59,63 @@ ExchangePlan::create(const char *site, const Assignment &assignment) {
   Context &context = *assignment.target.context;
   if (context.raiseIf(site, check(assignment)) ||
       selectsNothing(assignment.target, assignment.targetSubscripts) ||
-      holdsOnOneArray(assignment, std::equal_to<>()))
+      (std::ranges::is_sorted(assignment.permutation) &&
+       holdsOnOneArray(assignment, std::equal_to<>())))
     return nullptr;
 
+  Assignment::Sides sides = assignment.sidesOn(context.getRank());
+  const std::vector<Side::Axis> &axes = sides.target.axes;
   Route route;
+  route.transposes = assignment.vectorBytes != 0 && axes.size() > 1 &&
+                     axes[1].slowness < axes[0].slowness;
   route.overlaps =
       holdsOnOneArray(assignment, std::mem_fn(&Section::intersects));
-  route.shares = assignment.allowsSharing() && !route.overlaps;
+  Node *node = route.overlaps ? nullptr : context.transport->getNode();
+  route.shares = node && assignment.allowsSharing();
   int64_t numRanks = context.getNumRanks();
   route.needsMessages =
       assignment.source.grid.countReplicas() != numRanks &&
-      !(route.shares &&
-        std::ssize(context.transport->getNode()->getRanks()) == numRanks);
+      !(route.shares && std::ssize(node->getRanks()) == numRanks);
   if (route.needsMessages &&
-      context.settings.method != Settings::Method::Phased)
+      context.settings.method != Settings::Method::Phased) {
     route.tileBytes = chooseTileBytes(
         std::max(assignment.target.grid.size(), assignment.source.grid.size()));
-  return std::make_unique<ExchangePlan>(assignment, route);
+    // Each parcel starts a cache line.
+    route.stages =
+        node && !route.shares &&
+        route.tileBytes + sides.target.channelCount * kCacheLineBytes <=
+            node->getTrayBytes();
+  }
+  return std::make_unique<ExchangePlan>(assignment, std::move(sides), route);
 }
 
 static Tiling::Limits limitsFor(ExchangePlan::Route route,
                                 int64_t elementBytes) {
-  return {route.tileBytes == kNever ? kNever
-                                    : ceilDiv(route.tileBytes, elementBytes),
-          kMaxTilePieces};
+  return {route.tileBytes == kNever ? kNever : route.tileBytes / elementBytes,
+          kMaxTilePieces,
+          route.transposes ? Transposer::mostColumns(elementBytes) : kNever};
 }
 
-ExchangePlan::ExchangePlan(const Assignment &assignment, Route route)
-    : StatementPlan(*assignment.target.context,
-                    Side(assignment.target, assignment.targetSubscripts,
-                         assignment.target.context->getRank()),
-                    Side(assignment.source, assignment.sourceSubscripts,
-                         assignment.target.context->getRank()),
+ExchangePlan::ExchangePlan(const Assignment &assignment,
+                           Assignment::Sides sides, Route route)
+    : StatementPlan(*assignment.target.context, std::move(sides.target),
+                    std::move(sides.source),
                     limitsFor(route, assignment.target.elementBytes),
                     route.needsMessages, assignment.vectorBytes),
       route(route), packSlicer(source, target),
-      sourceGrid(assignment.source.grid),
-      sourceReplica(
-          sourceGrid.replicaFor(assignment.target.context->getRank())),
-      targetReplicas(assignment.target.grid.listReplicas()) {
+      targetGrid(assignment.target.grid), sourceGrid(assignment.source.grid),
+      sourceReplica(sourceGrid.replicaFor(
+          sourceGrid.placeOf(assignment.target.context->getRank()))),
+      targetReplicas(targetGrid.listReplicas()) {
   if (route.shares)
     findNeighbours(assignment);
-  readsOtherCores = !owners.empty();
-  bytes += static_cast<int64_t>(
-      (targetReplicas.size() + readers.size()) * sizeof(int64_t) +
-      owners.size() *
-          (sizeof(Owner) + source.axes.size() * sizeof(Side::Axis)));
+  transposes = route.transposes;
+  readsOtherCores = !owners.empty() || route.stages;
+  bytes += targetGrid.bytes() + sourceGrid.bytes() +
+           static_cast<int64_t>(
+               (targetReplicas.size() + readers.size()) * sizeof(int64_t) +
+               owners.size() *
+                   (sizeof(Owner) + source.axes.size() * sizeof(Side::Axis)));
 }
 
 /// Whether some iteration may be owned on both axes. The search is bounded, and
@@ -129,12 +153,11 @@ void ExchangePlan::findNeighbours(const Assignment &assignment) {
     int64_t rank = ranks[member];
     if (rank == context.getRank())
       continue;
-    Side theirs(assignment.source, assignment.sourceSubscripts, rank);
-    if (sourceGrid.replicaOf(rank) == sourceReplica && mayMeet(target, theirs))
-      owners.push_back({member, std::move(theirs)});
-    if (serves(rank) &&
-        mayMeet(Side(assignment.target, assignment.targetSubscripts, rank),
-                source))
+    Assignment::Sides theirs = assignment.sidesOn(rank);
+    if (sourceGrid.replicaOf(rank) == sourceReplica &&
+        mayMeet(target, theirs.source))
+      owners.push_back({member, std::move(theirs.source)});
+    if (serves(rank) && mayMeet(theirs.target, source))
       readers.push_back(member);
   }
 }

@@ -73,28 +73,28 @@ void LineWriter::chooseEffort() {
       (shape.isCached && shape.firstExecution != plan->executions);
   bool stores = tile->phase == Tile::Phase::Store;
   if (!paysOff || !fitsWindows(options.elementBytes, options.vectorBytes) ||
-      own->axes[0].localStride == 0)
+      ownUnit == 0)
     options.effort = Effort::Quick;
   else
-    options.effort =
-        stores && plan->streams ? Effort::Streaming : Effort::Windows;
+    options.effort = stores && plan->streams && !plan->transposes
+                         ? Effort::Streaming
+                         : Effort::Windows;
 }
 
 void LineWriter::buildVariant() {
   Allowance allowance(cache, *plan);
   Meter::Scope scope(allowance.getMeter(), &HpfCosts::sharable);
   Shape &shape = *inner->shape;
-  int64_t ownUnit = own->axes[0].localStride * options.elementBytes;
   std::vector<Moves> moves;
   if (tile->phase == Tile::Phase::Pack)
     moves = movesToPack(shape.pattern, options.elementBytes, ownUnit);
   else
     moves.push_back(
         movesToStore(shape.pattern, options.elementBytes, ownUnit, units));
-  variant =
-      shape.variants
-          .emplace_back(std::make_unique<Shape::Variant>(units, moves, options))
-          .get();
+  variant = shape.variants
+                .emplace_back(std::make_unique<Shape::Variant>(ownUnit, units,
+                                                               moves, options))
+                .get();
   if (shape.isCached)
     allowance.spend(variant->programs.bytes());
 }
@@ -114,6 +114,7 @@ bool LineWriter::selectVariant(char *target) {
   }
   auto serves = [&](const Shape::Variant &candidate) {
     return candidate.programs.getOptions() == options &&
+           candidate.ownUnit == ownUnit &&
            std::equal(units.begin(), units.end(), candidate.units.begin(),
                       std::equal_to<>());
   };
@@ -164,19 +165,22 @@ void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
   options = {own->elementBytes, plan->vectorBytes, tile->channels ? slots : 0};
   options.prefetches =
       !packs && !options.fills() && (plan->streams || plan->readsOtherCores);
+  transposes = !packs && plan->transposes && transposer.start(*plan, portion);
+  ownUnit = own->elementBytes * (transposes ? inner->getPattern().stride
+                                            : own->axes[0].localStride);
   inner->shape->elementsMoved += portion.countElements();
   chooseEffort();
   alignsEachLine = options.streams();
   units.assign(packs ? 0 : partners, kConstant);
   variant = nullptr;
   // The last round of lines may start just before the batch is full.
-  size_t slack = (partners + 1) * (kLineWords + 1) + lookAheadWords(slots);
+  size_t slack = (partners + 2) * (kLineWords + 1) + lookAheadWords(slots);
   words.resize(std::max(words.size(), kBatchWords + slack));
 
   // Only the second execution is sure to have the final programs.
   constexpr int64_t kMaxRecordedChannels = 64;
   mayRecord = plan->executions > 1 && plan->tiling.hasOneTile() &&
-              other->channelCount <= kMaxRecordedChannels;
+              !transposes && other->channelCount <= kMaxRecordedChannels;
   startChannels.clear();
   if (mayRecord && tile->channels)
     for (const Channel &channel :
@@ -277,11 +281,19 @@ Line *LineWriter::writeBatch() {
       channel += cursors[axis - 1].partner * other->axes[axis].channelStride;
     }
     char *ownData = tile->data + offset * options.elementBytes;
+    if (transposes)
+      ownData = transposer.divert(ownData);
     Channel *channels = tile->channels + channel;
     if (!(tile->phase == Tile::Phase::Pack ? writePack(ownData, channels)
                                            : writeStore(ownData, channels)))
       break;
     isDone = std::ranges::none_of(cursors, &Cursor::advance);
+    if (transposes && transposer.completesGroup()) {
+      // The next group's transposition would overwrite this program.
+      Line line = transposer.finishGroup(options.slots);
+      writeLine(line.program, line.target);
+      break;
+    }
   }
   words[used++] = 0;
   if (std::exchange(mayRecord, false) && isDone)

@@ -4,6 +4,7 @@
 #define HPF_LIB_RUNTIME_LINES_H
 
 #include "StatementPlan.h"
+#include "Transposer.h"
 
 namespace hpf::runtime {
 
@@ -73,9 +74,14 @@ private:
   /// Whether programs depend on the alignment of each line, or follow the
   /// first.
   bool alignsEachLine = false;
+  /// The distance in bytes between two own addresses of a line.
+  int64_t ownUnit = 0;
   /// How the partners of the current line hold their elements.
   std::vector<int64_t> units;
   const Shape::Variant *variant = nullptr;
+
+  bool transposes = false;
+  Transposer transposer;
 
   /// As they were before the lines advanced them.
   decltype(Recording::channels) startChannels;

@@ -63,7 +63,7 @@ public:
     MPI_Comm_size(machine, &neighbours);
     settings.cacheBytes = layout::shareCache(settings.cacheBytes, neighbours);
     if (settings.method == Settings::Method::Shared)
-      node = Node::create(machine, rank, settings);
+      node = Node::create(machine, rank, size, settings);
     MPI_Comm_free(&machine);
   }
 

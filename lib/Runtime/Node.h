@@ -2,7 +2,8 @@
 //
 // An owner offers a block to a reader, and leaves it alone until the reader has
 // released it. Each ordered pair of members has its own two counters, so a rank
-// waits for its partners only.
+// waits for its partners only. A block is pooled storage, or lies on one of the
+// owner's trays, where it packs what others cannot read in place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,14 +21,18 @@ namespace hpf::runtime {
 
 class Node {
 public:
+  /// How many trays a member has, and how many offers a pair may have open.
+  static constexpr int64_t kTrays = 4;
+
   /// Collective over `machine`, whose ranks share memory. `rank` is the
   /// caller's in its context. Returns null if it is alone, or if there is too
   /// little shared memory.
   static std::unique_ptr<Node> create(MPI_Comm machine, int64_t rank,
+                                      int64_t numRanks,
                                       const Settings &settings);
 
   Node(MPI_Comm members, int64_t rank, std::unique_ptr<Segment> mail,
-       int64_t limit);
+       int64_t trayBytes, int64_t limit);
   Node(const Node &) = delete;
   Node &operator=(const Node &) = delete;
   ~Node();
@@ -38,17 +43,33 @@ public:
     return std::ranges::binary_search(ranks, rank);
   }
 
+  int64_t memberOf(int64_t rank) const {
+    return std::ranges::lower_bound(ranks, rank) - ranks.begin();
+  }
+
   SharedPool &getPool() { return *pool; }
   char *addressOf(const SharedPool::Block &block) const {
     return pool->addressOf(self, block);
   }
 
-  void offer(int64_t reader, const SharedPool::Block &block) {
-    Mailbox &box = mailbox(self, reader);
-    box.block = block;
-    box.offers.store(++counts[reader].offered, std::memory_order_release);
+  int64_t getTrayBytes() const { return trayBytes; }
+  char *getTray(int64_t tray) const {
+    return mail->partOf(self) + tray * trayBytes;
   }
 
+  /// These return the offer's number.
+  int64_t offer(int64_t reader, const SharedPool::Block &block) {
+    Mailbox &box = mailbox(self, reader);
+    int64_t &offered = counts[reader].offered;
+    box.blocks[offered % kTrays] = block;
+    box.offers.store(++offered, std::memory_order_release);
+    return offered;
+  }
+  int64_t offerFromTray(int64_t reader, const char *address) {
+    return offer(reader, {kOnTrays, address - getTray(0)});
+  }
+
+  /// These three concern the oldest offer that this rank has not released.
   bool hasOffer(int64_t owner) const {
     return mailbox(owner, self).offers.load(std::memory_order_acquire) >
            counts[owner].released;
@@ -56,7 +77,10 @@ public:
 
   /// Valid once `hasOffer` has been true.
   char *getOffer(int64_t owner) const {
-    return pool->addressOf(owner, mailbox(owner, self).block);
+    const SharedPool::Block &block =
+        mailbox(owner, self).blocks[counts[owner].released % kTrays];
+    return block.segment == kOnTrays ? mail->partOf(owner) + block.offset
+                                     : pool->addressOf(owner, block);
   }
 
   void release(int64_t owner) {
@@ -64,9 +88,12 @@ public:
         .releases.store(++counts[owner].released, std::memory_order_release);
   }
 
+  bool isReleased(int64_t reader, int64_t offer) const {
+    return mailbox(self, reader).releases.load(std::memory_order_acquire) >=
+           offer;
+  }
   bool isReleased(int64_t reader) const {
-    return mailbox(self, reader).releases.load(std::memory_order_acquire) ==
-           counts[reader].offered;
+    return isReleased(reader, counts[reader].offered);
   }
 
   static constexpr int64_t kNoteBytes = 56;
@@ -94,11 +121,13 @@ private:
     char data[kNoteBytes];
   };
 
+  static constexpr int64_t kOnTrays = -1;
+
   /// Each half has one writer, and a pair of cache lines to itself because
   /// processors fetch those together.
   struct Mailbox {
     alignas(128) std::atomic<int64_t> offers;
-    SharedPool::Block block;
+    std::array<SharedPool::Block, kTrays> blocks;
     alignas(128) std::atomic<int64_t> releases;
     /// A writer is at most one note ahead of its reader.
     Note notes[2];
@@ -112,14 +141,17 @@ private:
   };
 
   Mailbox &mailbox(int64_t owner, int64_t reader) const {
-    return reinterpret_cast<Mailbox *>(mail->partOf(owner))[reader];
+    return reinterpret_cast<Mailbox *>(mail->partOf(owner) +
+                                       kTrays * trayBytes)[reader];
   }
 
   MPI_Comm members;
   int self = 0;
   std::vector<int64_t> ranks;
   std::vector<Counts> counts;
+  /// Each member's trays, and then its mailboxes.
   std::unique_ptr<Segment> mail;
+  int64_t trayBytes;
   std::unique_ptr<SharedPool> pool;
 };
 

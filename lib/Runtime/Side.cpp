@@ -4,12 +4,15 @@
 
 #include "Context.h"
 
+#include <numeric>
+
 using namespace hpf;
 using namespace hpf::layout;
 using namespace hpf::runtime;
 
 Side::Side(const Array &array, const Subscript *subscripts, int64_t rank)
-    : elementBytes(array.elementBytes), takesPart(array.grid.holdsCopy(rank)) {
+    : elementBytes(array.elementBytes),
+      takesPart(array.grid.holdsCopy(array.grid.placeOf(rank))) {
   PerDimension<LocalDimension> dimensions = rank == array.context->getRank()
                                                 ? array.dimensions
                                                 : array.dimensionsOn(rank);
@@ -26,13 +29,46 @@ Side::Side(const Array &array, const Subscript *subscripts, int64_t rank)
       baseRank += section.owner(0) * rankStride;
       continue;
     }
-    axes.push_back({section, local.coordinate, local.localStride, rankStride,
-                    channelCount});
-    channel += local.coordinate * channelCount;
-    channelCount *= local.layout.processors;
+    int64_t slowness =
+        section.count == 1 ? kMaxRank : std::abs(index - array.fastest);
+    axes.push_back({section, local.coordinate, local.localStride, rankStride, 0,
+                    std::ssize(axes), slowness});
   }
   if (axes.empty())
     axes.push_back({{Dimension::undistributed(1), 0, 1, 1}, 0, 1});
+  numberChannels();
+}
+
+void Side::numberChannels() {
+  channel = 0;
+  channelCount = 1;
+  for (Axis &axis : axes) {
+    axis.channelStride = channelCount;
+    channel += axis.coordinate * channelCount;
+    channelCount *= axis.section.dimension.processors;
+  }
+}
+
+void Side::permute(std::span<const int64_t> order) {
+  if (std::ranges::is_sorted(order))
+    return;
+  std::vector<Axis> unpermuted = axes;
+  for (size_t axis = 0; axis < order.size(); ++axis)
+    axes[axis] = unpermuted[order[axis]];
+  numberChannels();
+}
+
+std::vector<int64_t> runtime::orderByStorage(const Side &target,
+                                             const Side &source) {
+  int64_t first =
+      std::ranges::min_element(source.axes, {}, &Side::Axis::slowness) -
+      source.axes.begin();
+  std::vector<int64_t> order(target.axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int64_t axis) {
+    return std::tuple(axis != first, target.axes[axis].slowness, axis);
+  });
+  return order;
 }
 
 Side Side::constantLike(const Side &target) {

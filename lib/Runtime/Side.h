@@ -16,6 +16,10 @@ struct Side {
     /// What a coordinate contributes to a rank, and to an index of a channel.
     int64_t rankStride = 0;
     int64_t channelStride = 0;
+    /// Its number among the section's dimensions.
+    int64_t position = 0;
+    /// Less for an axis along which lines are likely to move faster.
+    int64_t slowness = 0;
   };
 
   /// `subscripts` have passed `checkSection`, and select something.
@@ -23,6 +27,9 @@ struct Side {
 
   /// The source of a fill: a section of the same shape that no rank holds.
   static Side constantLike(const Side &target);
+
+  /// Makes axis `order[i]` the i-th.
+  void permute(std::span<const int64_t> order);
 
   /// A channel that reads this side from `storage`.
   Channel readFrom(char *storage) const;
@@ -45,7 +52,12 @@ struct Side {
 
 private:
   Side() = default;
+  void numberChannels();
 };
+
+/// The order in which kernels take the axes of an assignment: the source's
+/// fastest, and then the others from the target's fastest on.
+std::vector<int64_t> orderByStorage(const Side &target, const Side &source);
 
 /// Checks a section of `array`.
 layout::Problem checkSubscripts(const char *role, const Array &array,

@@ -30,10 +30,12 @@ private:
 struct Shape {
   /// Programs for one way to hold the partners' elements.
   struct Variant {
-    Variant(std::vector<int64_t> units, std::span<const layout::Moves> moves,
+    Variant(int64_t ownUnit, std::vector<int64_t> units,
+            std::span<const layout::Moves> moves,
             const layout::ProgramOptions &options)
-        : units(std::move(units)), programs(moves, options) {}
+        : ownUnit(ownUnit), units(std::move(units)), programs(moves, options) {}
 
+    int64_t ownUnit;
     std::vector<int64_t> units;
     layout::Programs programs;
   };

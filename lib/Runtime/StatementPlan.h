@@ -25,7 +25,7 @@ public:
   operator PlanCache::Key() const { return {words.data(), size}; }
 
 private:
-  std::array<int64_t, 4 + 2 * (1 + 4 * layout::kMaxRank)> words;
+  std::array<int64_t, 5 + 2 * (1 + 4 * layout::kMaxRank)> words;
   size_t size;
 };
 
@@ -49,6 +49,8 @@ struct StatementPlan : Plan {
   int64_t vectorBytes;
   /// Whether the target is too large to be worth keeping in the cache.
   bool streams;
+  /// Whether lines run across the target's storage.
+  bool transposes = false;
   bool readsOtherCores = false;
   int64_t executions = 0;
   /// By `Tile::Phase`. In a small statement, lines take as long to make as to

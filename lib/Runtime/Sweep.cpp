@@ -16,10 +16,12 @@ static std::unique_ptr<StatementPlan> planSweep(const char *site,
       selectsNothing(array, subscripts))
     return nullptr;
   Side target(array, subscripts, context.getRank());
-  Side source = Side::constantLike(target);
   Tiling::Limits limits;
-  if (vectorBytes != 0)
+  if (vectorBytes != 0) {
     limits.pieces = kMaxTilePieces;
+    target.permute(orderByStorage(target, target));
+  }
+  Side source = Side::constantLike(target);
   return std::make_unique<StatementPlan>(context, std::move(target),
                                          std::move(source), limits,
                                          /*visitsSource=*/false, vectorBytes);

@@ -26,11 +26,12 @@ void Tiling::restrictTo(const Window &window) {
     listed[axis].clear();
     int64_t length = cuts[axis].length;
     int64_t longest = 0;
-    for (Range range : window[axis])
+    const std::vector<Range> &ranges = window[target.axes[axis].position];
+    for (Range range : ranges)
       longest = std::max(longest, range.size());
     // The ranges take turns, so that all their owners work at once.
     for (int64_t offset = 0; offset < longest; offset += length)
-      for (auto [begin, end] : window[axis]) {
+      for (auto [begin, end] : ranges) {
         Range tile = {begin + offset, std::min(begin + offset + length, end)};
         if (!tile.empty() && nextVisited(axis, tile.begin) < tile.end)
           listed[axis].push_back(tile);

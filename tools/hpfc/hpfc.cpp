@@ -45,6 +45,10 @@ static cl::opt<std::string>
               cl::desc("The processor to compile for, such as x86-64-v3 "
                        "(native by default)"));
 
+static cl::opt<bool> omitsProcessorCheck(
+    "fno-processor-check", cl::cat(category),
+    cl::desc("Let the program start on a processor older than -march"));
+
 static cl::opt<Product> emit(
     "emit", cl::init(Product::Executable), cl::cat(category),
     cl::desc("Write text instead of an executable"),
@@ -242,6 +246,8 @@ static Error run(const char *programName) {
   Expected<hpf::Target> target = hpf::Target::create(processor);
   if (!target)
     return target.takeError();
+  if (omitsProcessorCheck)
+    target->omitProcessorCheck();
   hpf::LoopOptions loops{!keepsLoops, remarksOnLoops, warnsOfSequentialLoops};
   hpf::Compiler compiler(*target,
                          {strategy, warningsAreErrors, explains, loops});

@@ -35,14 +35,14 @@ Messages enumerate(SetQuery query, SetMethod method, Range range) {
     while (int64_t filled = cursor.fill(batch)) {
       for (const Segment &segment : std::span(batch).first(filled)) {
         std::pair ends{query.processor, segment.partner};
-        if (query.role == Role::Receiving)
+        if (query.duty == Duty::Receiving)
           std::swap(ends.first, ends.second);
         for (int64_t i = 0; i < segment.length; ++i) {
           int64_t j = segment.iteration + i * segment.iterationStep;
           messages[ends].push_back(j);
           EXPECT_EQ(segment.address + i * segment.addressStep,
                     query.own.address(j));
-          if (query.role != Role::Local)
+          if (query.duty != Duty::Local)
             EXPECT_EQ(segment.partnerAddress + i * segment.partnerAddressStep,
                       query.other.address(j));
         }
@@ -66,11 +66,11 @@ void checkSets(const Section &target, const Section &source, SetMethod method,
     expected[{source.owner(j), target.owner(j)}].push_back(j);
     expectedLocal[{target.owner(j), 0}].push_back(j);
   }
-  Messages sent = enumerate({source, 0, Role::Sending, target}, method, range);
+  Messages sent = enumerate({source, 0, Duty::Sending, target}, method, range);
   EXPECT_EQ(sorted(sent), expected);
-  EXPECT_EQ(enumerate({target, 0, Role::Receiving, source}, method, range),
+  EXPECT_EQ(enumerate({target, 0, Duty::Receiving, source}, method, range),
             sent);
-  EXPECT_EQ(sorted(enumerate({target, 0, Role::Local, target}, method, range)),
+  EXPECT_EQ(sorted(enumerate({target, 0, Duty::Local, target}, method, range)),
             expectedLocal);
   ASSERT_FALSE(testing::Test::HasFailure()) << target << " = " << source;
 }
@@ -102,7 +102,7 @@ TEST(SetsTest, StepsWhoseMultipleOverflows) {
 TEST(SetsTest, WorkedMessage) {
   // A(1:23:2) = B(11:0:-1), as processor 0 of B sends it.
   SetQuery query{
-      {{12, 2, 3}, 11, -1, 12}, 0, Role::Sending, {{24, 3, 2}, 1, 2, 12}};
+      {{12, 2, 3}, 11, -1, 12}, 0, Duty::Sending, {{24, 3, 2}, 1, 2, 12}};
   std::map<int64_t, int64_t> targetOf;
   for (const Segment &segment : buildSets(query)) {
     EXPECT_EQ(segment.partner, 1);
@@ -118,7 +118,7 @@ TEST(SetsTest, WorkedMessage) {
 TEST(SetsTest, CostModelTakesTheViewWithFewerPieces) {
   auto viewAt = [](int64_t blockSize) {
     Section section{{30001, blockSize, 16}, 0, 3, 10001};
-    return SetMethod::cheapest({section, 0, Role::Local, section}).target;
+    return SetMethod::cheapest({section, 0, Duty::Local, section}).target;
   };
   EXPECT_EQ(viewAt(43), View::VirtualCyclic);
   EXPECT_EQ(viewAt(44), View::VirtualBlock);
@@ -128,7 +128,7 @@ TEST(SetsTest, CostModelTakesTheViewWithFewerPieces) {
 TEST(SetsTest, CmuTakesABlockAsOneInterval) {
   SetMethod method = SetMethod::cyclic({{{1000, 250, 4}, 0, 1, 1000},
                                         0,
-                                        Role::Receiving,
+                                        Duty::Receiving,
                                         {{1000, 100, 4}, 0, 1, 1000}});
   EXPECT_EQ(method.target, View::VirtualBlock);
   EXPECT_EQ(method.source, View::VirtualCyclic);
@@ -196,7 +196,7 @@ TEST(SetsTest, HugeBlocksAndAlignments) {
   int64_t block = int64_t{1} << 40;
   Section target = makeSection({0, block, 3, 0, block + 1}, 2, -1, 50);
   Section source = makeSection({0, block - 1, 2}, 0, block / 3, 50);
-  SetQuery query{target, 0, Role::Receiving, source};
+  SetQuery query{target, 0, Duty::Receiving, source};
   checkSets(target, source, SetMethod::cheapest(query), {0, 50});
   checkSets(target, source, SetMethod::cyclic(query), {0, 50});
 }

@@ -20,6 +20,9 @@ public:
   const llvm::Triple &getTriple() const { return machine->getTargetTriple(); }
   llvm::DataLayout getDataLayout() const { return machine->createDataLayout(); }
 
+  /// For code whose caller looks at the processor itself.
+  void omitProcessorCheck() { checksProcessor = false; }
+
   /// Optimises `module` for the processor, and makes it refuse to start on one
   /// that lacks its instructions.
   llvm::Error optimize(llvm::Module &module) const;
@@ -32,6 +35,7 @@ private:
       : machine(std::move(machine)) {}
 
   std::unique_ptr<llvm::TargetMachine> machine;
+  bool checksProcessor = true;
 };
 
 } // namespace hpf

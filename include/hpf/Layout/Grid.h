@@ -9,7 +9,8 @@
 
 namespace hpf::layout {
 
-/// The first ranks of a context, in column-major order.
+/// The first ranks of a context, in column-major order, unless `assignRanks`
+/// names others. The "ranks" of the other members are then places in the grid.
 class Grid {
 public:
   struct Axis {
@@ -33,6 +34,17 @@ public:
   const Axis &operator[](int64_t axis) const { return axes[axis]; }
   int64_t size() const { return ranks; }
 
+  /// Puts the context's rank `chosen[place]` at each place.
+  void assignRanks(std::span<const int64_t> chosen, int64_t numRanks);
+
+  int64_t rankAt(int64_t place) const {
+    return rankOfPlace.empty() ? place : rankOfPlace[place];
+  }
+  /// At least `size()` for a rank outside the grid.
+  int64_t placeOf(int64_t rank) const {
+    return placeOfRank.empty() ? rank : placeOfRank[rank];
+  }
+
   bool holdsCopy(int64_t rank) const {
     return rank < ranks && replicaOf(rank) == replicaFor(rank);
   }
@@ -47,9 +59,17 @@ public:
   std::vector<int64_t> listReplicas() const;
   int64_t countReplicas() const;
 
+  /// The memory that its ranks take.
+  int64_t bytes() const {
+    return static_cast<int64_t>((rankOfPlace.size() + placeOfRank.size()) *
+                                sizeof(int64_t));
+  }
+
 private:
   std::vector<Axis> axes;
   int64_t ranks = 1;
+  std::vector<int64_t> rankOfPlace;
+  std::vector<int64_t> placeOfRank;
 };
 
 } // namespace hpf::layout

@@ -51,6 +51,9 @@ enum class Opcode : int64_t {
   Strided,
   /// `count` times a `Single` and a `Source`.
   Singles,
+  /// `count` `Transposition`s.
+  Transpositions,
+  StreamedTranspositions,
   /// `count` times a `Window` and `argument` `Pick`s. See `windowOpcode`.
   Windows,
 };
@@ -103,6 +106,19 @@ struct Single {
   int64_t target;
 };
 
+/// Writes `columns` contiguous stretches of `rows` elements from the line's
+/// target on. Both numbers are at least `squareSideOf`, and the rows of a
+/// streamed one are whole cache lines.
+struct Transposition {
+  /// Holds `rows` contiguous stretches of `columns` elements.
+  const char *source;
+  int64_t rows;
+  int64_t columns;
+  /// The distances between two stretches.
+  int64_t sourcePitch;
+  int64_t targetPitch;
+};
+
 /// One vector of the target.
 struct Window {
   int64_t target;
@@ -127,6 +143,11 @@ constexpr int64_t laneBytesOf(int64_t elementBytes) {
 /// Whether elements of this size can be moved in runs and windows.
 constexpr bool fitsWindows(int64_t elementBytes, int64_t vectorBytes) {
   return vectorBytes % elementBytes == 0;
+}
+
+/// The side of the squares of elements that are transposed in registers.
+constexpr int64_t squareSideOf(int64_t elementBytes, int64_t vectorBytes) {
+  return std::min<int64_t>(vectorBytes / elementBytes, 16);
 }
 
 inline constexpr int64_t kCacheLineBytes = 64;

@@ -107,8 +107,11 @@ Problem checkSection(const char *role, std::span<const int64_t> extents,
                      std::span<const Subscript> subscripts, Stage stage);
 
 /// Checks that two sections, which have passed `checkSection`, have one shape.
+/// Unless `permutation` is empty, it gives for each of the target's triplets
+/// the position of the source's.
 Problem checkConformance(std::span<const Subscript> target,
-                         std::span<const Subscript> source, Stage stage);
+                         std::span<const Subscript> source, Stage stage,
+                         std::span<const int64_t> permutation = {});
 
 } // namespace hpf::layout
 

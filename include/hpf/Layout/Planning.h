@@ -23,6 +23,8 @@ struct TileLimits {
   int64_t elements = kNever;
   /// For a tile's `Pattern` in any dimension.
   int64_t pieces = kNever;
+  /// For what any rank owns of the target's innermost dimension.
+  int64_t lineElements = kNever;
 };
 
 /// How one dimension is cut into tiles.

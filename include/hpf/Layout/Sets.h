@@ -11,19 +11,19 @@
 namespace hpf::layout {
 
 /// What a processor does with the elements that it owns of a section.
-enum class Role : int64_t { Local, Sending, Receiving };
+enum class Duty : int64_t { Local, Sending, Receiving };
 
 /// Asks for the sets of one processor in one dimension of a statement.
 struct SetQuery {
   Section own;
   int64_t processor = 0;
-  Role role = Role::Local;
+  Duty duty = Duty::Local;
   /// The section of the partners; not read for local work.
   Section other;
 
-  const Section &target() const { return role == Role::Sending ? other : own; }
+  const Section &target() const { return duty == Duty::Sending ? other : own; }
   const Section &source() const {
-    return role == Role::Receiving ? other : own;
+    return duty == Duty::Receiving ? other : own;
   }
 };
 
@@ -87,7 +87,7 @@ private:
   std::optional<Piece> nextPiece();
   void startPartner();
 
-  Role role;
+  Duty duty;
   int64_t processor;
   int64_t partner = 0;
   int64_t partners;

@@ -115,10 +115,13 @@ hpf::runtime::Descriptor *hpfArrayCreate(const char *site, int64_t elementBytes,
 /// Presents the caller's memory as an undistributed array that every rank
 /// holds, or, if `hasRoot` is not 0, only the rank `root`. Strides count
 /// elements. Other ranks' `data` and `extents` are as valid as the root's.
+/// `fastest` names the dimension that is likely to have the least stride, and
+/// is the same on all ranks.
 hpf::runtime::Descriptor *hpfArrayWrap(const char *site, int64_t elementBytes,
                                        int64_t rank, const int64_t *extents,
                                        const int64_t *strides, void *data,
-                                       int64_t hasRoot, int64_t root);
+                                       int64_t hasRoot, int64_t root,
+                                       int64_t fastest = 0);
 
 /// Local. The memory of a wrapped array stays the caller's.
 void hpfArrayFree(hpf::runtime::Descriptor *array);
@@ -150,13 +153,15 @@ hpf::runtime::Statement *hpfSweepBegin(const char *site,
                                        const hpf::layout::Subscript *subscripts,
                                        int64_t vectorBytes);
 
-/// Starts the assignment of one section to another.
+/// Starts the assignment of one section to another. `permutation` is null, or
+/// that of `hpf.transpose`.
 hpf::runtime::Statement *
 hpfExchangeBegin(const char *site, hpf::runtime::Descriptor *target,
                  const hpf::layout::Subscript *targetSubscripts,
                  hpf::runtime::Descriptor *source,
                  const hpf::layout::Subscript *sourceSubscripts,
-                 hpf::runtime::Order order, int64_t vectorBytes);
+                 const int64_t *permutation, hpf::runtime::Order order,
+                 int64_t vectorBytes);
 
 /// Sends what the last tile packed, waits for what the next one needs, and
 /// returns that tile. Null ends the statement, and comes at once if it has bad

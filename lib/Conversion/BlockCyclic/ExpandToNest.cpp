@@ -21,21 +21,29 @@ struct Side {
   Value array;
   SubscriptsAttr subscripts;
   ValueRange operands;
+  /// Empty unless the loops take the section's dimensions in another order.
+  ArrayRef<int64_t> permutation = {};
 
   template <typename TiledOp>
   static Side targetOf(TiledOp op) {
     return {op.getTarget(), op.getTargetSubscripts(), op.getTargetOperands()};
   }
   static Side sourceOf(ExchangeOp op) {
-    return {op.getSource(), op.getSourceSubscripts(), op.getSourceOperands()};
+    return {op.getSource(), op.getSourceSubscripts(), op.getSourceOperands(),
+            op.getPermutation().value_or(ArrayRef<int64_t>())};
   }
 
-  /// A field of each dimension of the section.
+  int64_t dimensionOfLoop(int64_t loop) const {
+    return permutation.empty() ? loop : permutation[loop];
+  }
+
+  /// A field of each loop's dimension.
   Emitter::Indices query(Emitter &emitter, LayoutField field) const {
-    return llvm::map_to_vector(
-        getSectionDimensions(subscripts), [&](int64_t dimension) {
-          return queryLayout(emitter, field, array, dimension);
-        });
+    SmallVector<int64_t> dimensions = getSectionDimensions(subscripts);
+    return llvm::map_to_vector(llvm::seq(dimensions.size()), [&](int64_t loop) {
+      return queryLayout(emitter, field, array,
+                         dimensions[dimensionOfLoop(loop)]);
+    });
   }
 };
 
@@ -120,11 +128,16 @@ void NestBuilder::addBody(Region &region, unsigned arguments,
 }
 
 void NestBuilder::nest(int64_t dimension, const Place &outer, RunBody body) {
+  int64_t ownDimension = own.dimensionOfLoop(dimension);
+  int64_t otherDimension = other.dimensionOfLoop(dimension);
   auto owned = ForOwnedOp::create(
-      emitter, emitter.getI64IntegerAttr(dimension), own.array, own.subscripts,
-      own.operands, direction, other.array, other.subscripts, other.operands,
-      direction ? Value(ranges[dimension].begin) : Value(),
-      direction ? Value(ranges[dimension].end) : Value());
+      emitter, emitter.getI64IntegerAttr(ownDimension), own.array,
+      own.subscripts, own.operands, direction, other.array, other.subscripts,
+      other.operands, direction ? Value(ranges[dimension].begin) : Value(),
+      direction ? Value(ranges[dimension].end) : Value(),
+      otherDimension == ownDimension
+          ? nullptr
+          : emitter.getI64IntegerAttr(otherDimension));
   addBody(owned.getRegion(), 2, [&] {
     Index channel = outer.channel;
     if (direction)

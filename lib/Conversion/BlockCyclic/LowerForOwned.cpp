@@ -46,9 +46,9 @@ static SmallVector<ForRunOp> findRunLoops(Block &body) {
 }
 
 static Ownership describe(Emitter &emitter, ForOwnedOp op) {
-  auto select = [&](Value array, SubscriptsAttr subscripts,
-                    ValueRange operands) {
-    int64_t dimension = getSectionDimensions(subscripts)[op.getDimension()];
+  auto select = [&](Value array, SubscriptsAttr subscripts, ValueRange operands,
+                    size_t position) {
+    int64_t dimension = getSectionDimensions(subscripts)[position];
     return SectionValues(emitter, array, dimension,
                          joinSubscripts(subscripts, operands)[dimension]);
   };
@@ -56,21 +56,23 @@ static Ownership describe(Emitter &emitter, ForOwnedOp op) {
       emitter,
       emitter.index(getStatementAddress(*getTileRegion(op))),
       static_cast<int64_t>(op.getDimension()),
-      select(op.getArray(), op.getSubscripts(), op.getSubscriptOperands()),
+      select(op.getArray(), op.getSubscripts(), op.getSubscriptOperands(),
+             op.getDimension()),
       queryLayout(emitter, LayoutField::Coordinate, op.getArray(),
                   getSectionDimensions(op.getSubscripts())[op.getDimension()]),
-      layout::Role::Local,
+      layout::Duty::Local,
       std::nullopt,
       !op.getBegin(),
       llvm::any_of(findRunLoops(*op.getBody()), [](ForRunOp loop) {
         return !loop.getIteration().use_empty();
       })};
   if (op.getOther()) {
-    ownership.role = op.getDirection() == Direction::Sending
-                         ? layout::Role::Sending
-                         : layout::Role::Receiving;
-    ownership.other = select(op.getOther(), op.getOtherSubscriptsAttr(),
-                             op.getOtherOperands());
+    ownership.duty = op.getDirection() == Direction::Sending
+                         ? layout::Duty::Sending
+                         : layout::Duty::Receiving;
+    ownership.other = select(
+        op.getOther(), op.getOtherSubscriptsAttr(), op.getOtherOperands(),
+        op.getOtherDimension().value_or(op.getDimension()));
   }
   return ownership;
 }

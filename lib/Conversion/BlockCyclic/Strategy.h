@@ -28,8 +28,8 @@ struct Ownership {
   SectionValues own;
   /// The rank's coordinate in `own`.
   Index processor;
-  layout::Role role;
-  /// The partners' section, unless the role is local.
+  layout::Duty duty;
+  /// The partners' section, unless the duty is local.
   std::optional<SectionValues> other;
   /// Whether the range is known to be all iterations.
   bool spansSection;

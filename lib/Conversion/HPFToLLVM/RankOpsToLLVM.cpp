@@ -126,6 +126,11 @@ struct ExchangeLowering : ConvertOpToLLVMPattern<ExchangeOp> {
     RuntimeBuilder runtime(rewriter, op);
     runtime::Order order = op.getPrivateOrder() ? runtime::Order::Private
                                                 : runtime::Order::Ascending;
+    Value permutation = op.getPermutation()
+                            ? runtime.storeWords(getAsIndexOpFoldResult(
+                                  getContext(), *op.getPermutation()))
+                            : LLVM::ZeroOp::create(rewriter, op.getLoc(),
+                                                   runtime.getPointerType());
     Value statement =
         runtime.call("hpfExchangeBegin",
                      {runtime.getSite(), adaptor.getTarget(),
@@ -134,7 +139,7 @@ struct ExchangeLowering : ConvertOpToLLVMPattern<ExchangeOp> {
                       adaptor.getSource(),
                       runtime.storeSubscripts(op.getSourceSubscripts(),
                                               adaptor.getSourceOperands()),
-                      runtime.getWord(llvm::to_underlying(order)),
+                      permutation, runtime.getWord(llvm::to_underlying(order)),
                       runtime.getWord(op.getVectorBytes().value_or(0))},
                      runtime.getPointerType());
     replaceByTileLoop(rewriter, op, statement, &op.getPack(), op.getStore());

@@ -93,6 +93,9 @@ Value Lowering::lower(WrapOp op, WrapOpAdaptor adaptor) {
     extents.push_back(memref.size(rewriter, op.getLoc(), dimension));
     strides.push_back(memref.stride(rewriter, op.getLoc(), dimension));
   }
+  SmallVector<int64_t> known =
+      op.getMemref().getType().getStridesAndOffset().first;
+  int64_t fastest = std::ranges::find(known, 1) - known.begin();
   Value root = adaptor.getRoot();
   return runtime.call("hpfArrayWrap",
                       {runtime.getSite(),
@@ -102,7 +105,8 @@ Value Lowering::lower(WrapOp op, WrapOpAdaptor adaptor) {
                        memref.bufferPtr(rewriter, op.getLoc(), converter,
                                         op.getMemref().getType()),
                        runtime.getWord(root != nullptr),
-                       root ? root : runtime.getWord(int64_t{0})},
+                       root ? root : runtime.getWord(int64_t{0}),
+                       runtime.getWord(fastest % type.getRank())},
                       runtime.getPointerType());
 }
 

@@ -61,8 +61,8 @@ static AutoPlan::Tiles cutTiles(std::span<const Axis> axes, int64_t bytes,
                                 int64_t elementBytes) {
   AutoPlan::Tiles tiles;
   tiles.bytes = bytes;
-  TileCutter cutter({bytes == kNever ? kNever : ceilDiv(bytes, elementBytes),
-                     kMaxTilePieces});
+  TileCutter cutter(
+      {bytes == kNever ? kNever : bytes / elementBytes, kMaxTilePieces});
   for (const Axis &axis : axes) {
     int64_t length = cutter.cutNext(axis.target, axis.source).length;
     tiles.lengths.push_back(length);

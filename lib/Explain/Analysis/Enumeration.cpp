@@ -22,7 +22,7 @@ static void listSegments(Enumeration::Processor &processor,
 
 Enumeration::Enumeration(llvm::StringRef strategy, const Section &own,
                          const std::optional<Section> &other) {
-  SetQuery query = {own, 0, Role::Local, own};
+  SetQuery query = {own, 0, Duty::Local, own};
   if (auto method = llvm::StringSwitch<std::optional<TableMethod>>(strategy)
                         .Case("riacs", TableMethod::Sorting)
                         .Case("rice", TableMethod::LatticeScan)
@@ -35,7 +35,7 @@ Enumeration::Enumeration(llvm::StringRef strategy, const Section &own,
     form = Form::Sets;
     hasPartners = other.has_value();
     if (other)
-      query = {own, 0, Role::Receiving, *other};
+      query = {own, 0, Duty::Receiving, *other};
     setMethod = strategy == "osu" ? SetMethod::cheapest(query)
                                   : SetMethod::cyclic(query);
     steps = saturatingMul(setMethod.cost(query),

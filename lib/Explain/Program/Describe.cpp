@@ -6,6 +6,7 @@
 #include "hpf/Dialect/HPF/IR/IntrinsicOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "hpf/Layout/Operands.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,6 +28,7 @@ public:
 
   /// These return early once the reader has met an obstacle.
   void describe(SectionAssignOp op);
+  void describe(TransposeOp op);
   void describe(ForallOp op);
   void describe(ReduceOp op);
   void describe(CShiftOp op) { describeShift(op, /*isCircular=*/true); }
@@ -48,6 +50,7 @@ private:
   bool addOperands(ElementwiseOpInterface op);
   bool addOperands(ArrayRef<IntrinsicOperand> sections);
   bool passes(const layout::Problem &problem);
+  bool passesAsAssignment(ArrayRef<int64_t> permutation);
 
   /// The operands from `first` on.
   std::string spellFrom(size_t first) const;
@@ -92,6 +95,18 @@ void Describer::addOperand(Value value, ArrayRef<MixedSubscript> subscripts,
 bool Describer::passes(const layout::Problem &problem) {
   reader.ignorance.problem = problem.value_or("");
   return !problem;
+}
+
+bool Describer::passesAsAssignment(ArrayRef<int64_t> permutation) {
+  for (auto [index, operand] : llvm::enumerate(operands))
+    if (!passes(layout::checkSection(index == 0 ? "target" : "source",
+                                     extents[index], operand.subscripts,
+                                     kStage)))
+      return false;
+  return operands.size() == 1 ||
+         passes(layout::checkConformance(operands[0].subscripts,
+                                         operands[1].subscripts, kStage,
+                                         permutation));
 }
 
 bool Describer::addOperands(ElementwiseOpInterface op) {
@@ -140,17 +155,22 @@ void Describer::describe(SectionAssignOp op) {
   addOperand(op.getTarget(), op.getMixedTargetSubscripts());
   if (isCopy)
     addOperand(op.getSource(), op.getMixedSourceSubscripts());
-  if (reader.ignorance)
-    return;
-  for (auto [index, operand] : llvm::enumerate(operands))
-    if (!passes(layout::checkSection(index == 0 ? "target" : "source",
-                                     extents[index], operand.subscripts,
-                                     kStage)))
-      return;
-  if (!isCopy || passes(layout::checkConformance(
-                     operands[0].subscripts, operands[1].subscripts, kStage)))
+  if (!reader.ignorance && passesAsAssignment({}))
     statement.summary =
         operands[0].spell() + " = " + (isCopy ? spellFrom(1) : "scalar");
+}
+
+void Describer::describe(TransposeOp op) {
+  statement.kind = Statement::Kind::Compute;
+  SmallVector<int64_t> axes = invertPermutationVector(op.getPermutation());
+  addOperand(op.getTarget(),
+             joinSubscripts(op.getTargetSubscripts(), op.getTargetOperands()));
+  addOperand(op.getSource(),
+             joinSubscripts(op.getSourceSubscripts(), op.getSourceOperands()),
+             axes);
+  if (!reader.ignorance && passesAsAssignment(op.getPermutation()))
+    statement.summary =
+        formatv("{0} = transpose({1})", operands[0].spell(), spellFrom(1));
 }
 
 void Describer::describe(ForallOp op) {
@@ -235,11 +255,12 @@ void Describer::describe(IndirectWriteOp op) {
 std::optional<Statement> explain::describe(Operation *op, Reader &reader,
                                            const Sources &sources) {
   return TypeSwitch<Operation *, std::optional<Statement>>(op)
-      .Case<SectionAssignOp, ForallOp, ReduceOp, CShiftOp, EOShiftOp, SpreadOp,
-            MatmulOp, IndirectReadOp, IndirectWriteOp>([&](auto known) {
-        Describer describer(reader, sources);
-        describer.describe(known);
-        return std::move(describer.statement);
-      })
+      .Case<SectionAssignOp, TransposeOp, ForallOp, ReduceOp, CShiftOp,
+            EOShiftOp, SpreadOp, MatmulOp, IndirectReadOp, IndirectWriteOp>(
+          [&](auto known) {
+            Describer describer(reader, sources);
+            describer.describe(known);
+            return std::move(describer.statement);
+          })
       .Default(std::nullopt);
 }

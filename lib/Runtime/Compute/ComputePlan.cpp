@@ -67,6 +67,22 @@ static bool isEmpty(const Access &access) {
   return selectsNothing(access.array, access.subscripts.data());
 }
 
+/// Whether the home's lines would take each element of `input` from another
+/// cache line, so that it is faster to transpose it through a buffer.
+static bool runsAcross(const Access &input, const Access &home) {
+  constexpr int64_t kShortestSide = 16;
+  if (input.axes.size() < 2)
+    return false;
+  Side side(input.array, input.subscripts.data(),
+            home.array.context->getRank());
+  const Side::Axis &fastest =
+      *std::ranges::min_element(side.axes, {}, &Side::Axis::slowness);
+  size_t inner = std::ranges::find(input.axes, 0) - input.axes.begin();
+  return inner < side.axes.size() && &side.axes[inner] != &fastest &&
+         std::min(side.axes[inner].section.count, fastest.section.count) >=
+             kShortestSide;
+}
+
 namespace {
 class Planner {
 public:
@@ -145,7 +161,8 @@ void Planner::placeOperands() {
       continue;
     bool isHome = &access.array == &home.array && access.coincidesWith(home);
     bool isOverwritten = !reduces() && !isHome && overlapsTarget(access);
-    if (!isHome && (isOverwritten || !isInPlace(access, home))) {
+    if (!isHome && (isOverwritten || runsAcross(access, home) ||
+                    !isInPlace(access, home))) {
       plan.inputs.push_back(makeBuffer(operand));
       plan.inputs.back().isWhole = isOverwritten;
       continue;
@@ -212,9 +229,11 @@ void Planner::cutRounds() {
     for (auto [dimension, axis] : triplets) {
       // A transposition needs long runs on both sides.
       int64_t most = left;
-      if (access.axes.front() > axis && wholeRooms[access.axes.front()] > 1)
+      int64_t stored =
+          access.array.fastest == 0 ? access.axes.front() : access.axes.back();
+      if (stored > axis && wholeRooms[stored] > 1)
         most = std::max(static_cast<int64_t>(std::sqrt(left)),
-                        left / wholeRooms[access.axes.front()]);
+                        left / wholeRooms[stored]);
       rooms[axis] = std::min(rooms[axis], most);
       left = std::max<int64_t>(left / rooms[axis], 1);
       // Rounds of whole periods share the patterns of their exchanges.
@@ -250,6 +269,8 @@ void Planner::layOutBuffers() {
     buffer->isWhole |= std::ranges::all_of(triplets, [&](auto triplet) {
       return plan.axes[triplet.second].rounds.size() == 1;
     });
+    if (!triplets.empty())
+      buffer->array->fastest = triplets.front().first;
     // In the order of the home, so that the region reads it with unit stride.
     for (auto [dimension, index] : triplets) {
       const ComputePlan::Axis &axis = plan.axes[index];

@@ -228,3 +228,21 @@ func.func @redistribute_to_short_blocks(%a: !a) {
   %b = hpf.redistribute %a : !a to !hpf.array<?xf64, [block(4)] onto [2]>
   return
 }
+
+// -----
+
+!a = !hpf.array<4x6xf32, [block, *]>
+func.func @transpose_does_not_conform(%a: !a, %b: !a) {
+  // expected-error @below {{in dimension 0: target has 4 elements, source has 6}}
+  hpf.transpose %a[0:3, 0:5] = %b[0:3, 0:5] permutation [1, 0] : !a, !a
+  return
+}
+
+// -----
+
+!a = !hpf.array<4x6xf32, [block, *]>
+func.func @transpose_repeats_dimension(%a: !a, %b: !a) {
+  // expected-error @below {{permutation of the 2 dimensions of the source's section, but got [1, 1]}}
+  hpf.transpose %a[0:3, 0:3] = %b[0:3, 0:3] permutation [1, 1] : !a, !a
+  return
+}

@@ -102,6 +102,33 @@ def overlap_of_arguments(draw, function):
                 arguments=[0, 0])
 
 
+def transpose(draw, function):
+    rank, *array_ranks = draw_ranks(draw)
+    counts = draw.counts(rank)
+    order = draw.form.sample(range(rank), rank)
+    if order == sorted(order):
+        order.reverse()
+    source = draw_section(draw, counts, array_ranks[0])
+    target = draw_section(draw, [counts[each] for each in order],
+                          array_ranks[1])
+    function.assign(function.add_argument(target.array), target,
+                    function.add_argument(source.array), source, order)
+    return Case(
+        function, [target.array, source.array],
+        lambda _, to, origin: assign(to, target, origin, source, order))
+
+
+def transpose_in_place(draw, function):
+    side = draw.counts(2)[0] // 2 + 1
+    outlines = [draw.outline([side, side], 2)] * 2
+    array = draw.array([max(draw.shape(*outlines))] * 2)
+    target, source = (draw.section(array, outline) for outline in outlines)
+    value = function.add_argument(array)
+    function.assign(value, target, value, source, [1, 0])
+    return Case(function, [array],
+                lambda _, both: assign(both, target, both, source, [1, 0]))
+
+
 def overlap_through_regions(draw, function):
     """A loop whose source is another array at first, and then the target."""
     array, target, source = draw_overlap(draw)
@@ -147,12 +174,16 @@ def view_scalars(draw, function, array):
                          else array.shape[dimension + 1:])
                for dimension in range(len(array.shape))]
     unknown = ["?"] * len(strides)
+    stated, operands = list(unknown), list(map(function.hide, strides))
+    if draw.form.random() < 0.7:
+        fastest = 0 if order == "F" else -1
+        stated[fastest] = operands[fastest] = "1"
     memref = (f"memref<{'x'.join(unknown)}x{array.element}, "
-              f"strided<[{', '.join(unknown)}]>>")
+              f"strided<[{', '.join(stated)}]>>")
     name = function.define(
         f"memref.reinterpret_cast {function.elements.name} to offset: [0], "
         f"sizes: [{', '.join(map(function.hide, array.shape))}], "
-        f"strides: [{', '.join(map(function.hide, strides))}] : "
+        f"strides: [{', '.join(operands)}] : "
         f"{function.elements.type} to {memref}")
     if draw.form.random() < 0.5:
         return Value(name, memref), order, None, ""
@@ -212,4 +243,5 @@ def set_and_get(draw, function):
 
 # Forms take these kinds in turn, so that even a short run meets each.
 KINDS = (copy, fill, overlap, redistribute, copy, overlap_of_arguments, gather,
-         copy, fill, scatter, overlap_through_regions, copy, set_and_get)
+         transpose, fill, scatter, overlap_through_regions, copy, set_and_get,
+         transpose, transpose_in_place, copy, transpose)

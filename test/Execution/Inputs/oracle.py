@@ -30,10 +30,16 @@ def select(section):
                  for each in ranges)
 
 
-def assign(to, target, origin, source):
+def assign(to, target, origin, source, permutation=None):
     selected = to[select(target)]
-    if selected.size:
-        selected[...] = origin[select(source)].copy().reshape(selected.shape)
+    if not selected.size:
+        return
+    values = origin[select(source)].copy()
+    if permutation:
+        values = values.reshape([len(each.indices) for each in source.subscripts
+                                 if isinstance(each, Triplet)])
+        values = values.transpose(permutation)
+    selected[...] = values.reshape(selected.shape)
 
 
 def balance(ranks, axes):

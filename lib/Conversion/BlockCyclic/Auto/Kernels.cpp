@@ -66,6 +66,7 @@ private:
   Machine copyStrided(const Machine &machine);
   Machine copySingles(const Machine &machine);
   Machine copyWindows(const Machine &machine, Store store, int64_t picks);
+  Machine transpose(const Machine &machine, Store store);
 
   Machine forEachEntry(const Machine &machine, Operand entryBytes,
                        function_ref<void(Index entry)> body);
@@ -81,6 +82,7 @@ private:
   void prefetch(Index address);
   Value splat(int64_t value);
   Value pick(const Machine &machine, Index entry, Value earlier);
+  void transposeSquare(MutableArrayRef<Value> rows);
 
   Emitter &emitter;
   int64_t vectorBytes;
@@ -115,7 +117,8 @@ void KernelBuilder::write(Value lanes, Index address, Store store) {
                                     Value(emitter.constant(0)));
   if (store == Store::Streamed) {
     op.setNontemporal(true);
-    op.setAlignment(vectorBytes);
+    op.setAlignment(op.getVectorType().getNumElements() * laneType.getWidth() /
+                    8);
   }
 }
 
@@ -172,6 +175,31 @@ Value KernelBuilder::pick(const Machine &machine, Index entry, Value earlier) {
   Value isTaken = arith::CmpIOp::create(emitter, arith::CmpIPredicate::slt,
                                         control, splat(0));
   return arith::SelectOp::create(emitter, isTaken, permuted, earlier);
+}
+
+/// Swaps ever larger blocks across the diagonal, since that takes one
+/// instruction for each row even where permutes cannot cross 16 bytes.
+void KernelBuilder::transposeSquare(MutableArrayRef<Value> rows) {
+  int64_t elementLanes = elementType.getNumElements();
+  int64_t lanes = std::ssize(rows) * elementLanes;
+  for (int64_t block = 1; block < std::ssize(rows); block *= 2) {
+    int64_t width = block * elementLanes;
+    SmallVector<int64_t> upper;
+    SmallVector<int64_t> lower;
+    for (int64_t lane : llvm::seq(lanes)) {
+      upper.push_back(lane & width ? lanes + lane - width : lane);
+      lower.push_back(upper.back() + width);
+    }
+    for (int64_t row : llvm::seq(std::ssize(rows))) {
+      if (row & block)
+        continue;
+      Value first = rows[row];
+      Value second = rows[row + block];
+      rows[row] = vector::ShuffleOp::create(emitter, first, second, upper);
+      rows[row + block] =
+          vector::ShuffleOp::create(emitter, first, second, lower);
+    }
+  }
 }
 
 void KernelBuilder::fillWith(Value value) {
@@ -351,6 +379,41 @@ Machine KernelBuilder::copyWindows(const Machine &machine, Store store,
   });
 }
 
+Machine KernelBuilder::transpose(const Machine &machine, Store store) {
+  int64_t side = squareSideOf(elementBytes, vectorBytes);
+  // The last square may overlap the one before.
+  auto forSquares = [&](Index count, function_ref<void(Index)> body) {
+    forAddresses(emitter.constant(0), count, side,
+                 [&](Index first) { body(min(first, count - side)); });
+  };
+  return forEachEntry(machine, kBytes<Transposition>, [&](Index entry) {
+    Words words(entry);
+    Index sources = words.field(offsetof(Transposition, source));
+    Index rows = words.field(offsetof(Transposition, rows));
+    Index sourcePitch = words.field(offsetof(Transposition, sourcePitch));
+    Index targetPitch = words.field(offsetof(Transposition, targetPitch));
+    forSquares(
+        words.field(offsetof(Transposition, columns)), [&](Index column) {
+          forSquares(rows, [&](Index row) {
+            Index source = sources + row * sourcePitch + column * elementBytes;
+            auto square =
+                llvm::map_to_vector(llvm::seq(side), [&](int64_t index) {
+                  return load(source + sourcePitch * index,
+                              lanesOf(side * elementBytes));
+                });
+            transposeSquare(square);
+            Index target =
+                machine.target + column * targetPitch + row * elementBytes;
+            for (int64_t index : llvm::seq(side)) {
+              if (store != Store::Streamed)
+                prefetch(target + targetPitch * (index + side));
+              write(square[index], target + targetPitch * index, store);
+            }
+          });
+        });
+  });
+}
+
 SmallVector<std::pair<Opcode, KernelBuilder::Handler>>
 KernelBuilder::listHandlers() {
   auto bind = [this](auto method, auto... arguments) -> Handler {
@@ -365,9 +428,14 @@ KernelBuilder::listHandlers() {
   if (!fitsWindows(elementBytes, vectorBytes))
     return handlers;
 
-  if (!fills())
+  if (!fills()) {
     handlers.emplace_back(Opcode::Prefetch,
                           bind(&KernelBuilder::prefetchSources));
+    handlers.emplace_back(Opcode::Transpositions,
+                          bind(&KernelBuilder::transpose, Store::Whole));
+    handlers.emplace_back(Opcode::StreamedTranspositions,
+                          bind(&KernelBuilder::transpose, Store::Streamed));
+  }
   handlers.emplace_back(Opcode::Runs,
                         bind(&KernelBuilder::copyRuns, Store::Whole));
   handlers.emplace_back(Opcode::StreamedRuns,

@@ -219,7 +219,7 @@ void PointLoops::loop(IndexRange range, Body body) {
 static std::unique_ptr<Enumerator> preparePoints(const Ownership &ownership) {
   auto fallBack = [&](StringRef reason) {
     // The receiving side says the same.
-    if (ownership.role != layout::Role::Sending)
+    if (ownership.duty != layout::Duty::Sending)
       emitRemark(ownership.emitter.getLoc())
           << "mines uses ibm's run-time loops in dimension "
           << ownership.dimension << ": " << reason;

@@ -23,7 +23,7 @@ static Index emitQuery(const Ownership &ownership) {
   Emitter &emitter = ownership.emitter;
   Emitter::Indices words = ownership.own.getWords();
   words.push_back(ownership.processor);
-  words.push_back(emitter.constant(static_cast<int64_t>(ownership.role)));
+  words.push_back(emitter.constant(static_cast<int64_t>(ownership.duty)));
   words.append(ownership.other.value_or(ownership.own).getWords());
   return emitter.stackWords(sizeof(layout::SetQuery) / kWordBytes, words);
 }
@@ -141,7 +141,7 @@ static std::optional<layout::SetQuery> foldQuery(const Ownership &ownership) {
       ownership.other ? ownership.other->getConstant() : own;
   if (!own || !other || own->count != other->count)
     return std::nullopt;
-  return layout::SetQuery{*own, 0, ownership.role, *other};
+  return layout::SetQuery{*own, 0, ownership.duty, *other};
 }
 
 /// Returns the calling processor's row of a constant table, in the form that

@@ -85,8 +85,8 @@ static LogicalResult foldIndices(ElementOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-static LogicalResult foldSections(SectionAssignOp op,
-                                  PatternRewriter &rewriter) {
+template <typename AssignOp>
+static LogicalResult foldSections(AssignOp op, PatternRewriter &rewriter) {
   if (!(hasConstant(op.getTargetOperands()) ||
         hasConstant(op.getSourceOperands())) ||
       op.findProblem(Evidence::ConstantOperands))
@@ -94,7 +94,7 @@ static LogicalResult foldSections(SectionAssignOp op,
   rewriter.modifyOpInPlace(op, [&] {
     op.setTargetSubscriptsAttr(
         foldInPlace(op.getTargetSubscripts(), op.getTargetOperandsMutable()));
-    if (op.getSourceArrayType())
+    if (op.getSourceSubscriptsAttr())
       op.setSourceSubscriptsAttr(foldInPlace(op.getSourceSubscriptsAttr(),
                                              op.getSourceOperandsMutable()));
   });
@@ -172,7 +172,14 @@ void LocalViewOp::getCanonicalizationPatterns(RewritePatternSet &results,
 
 void SectionAssignOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                                   MLIRContext *) {
-  results.add(absorbCasts<SectionAssignOp>).add(foldSections).add(eraseNoOp);
+  results.add(absorbCasts<SectionAssignOp>)
+      .add(foldSections<SectionAssignOp>)
+      .add(eraseNoOp);
+}
+
+void TransposeOp::getCanonicalizationPatterns(RewritePatternSet &results,
+                                              MLIRContext *) {
+  results.add(absorbCasts<TransposeOp>).add(foldSections<TransposeOp>);
 }
 
 void GatherOp::getCanonicalizationPatterns(RewritePatternSet &results,

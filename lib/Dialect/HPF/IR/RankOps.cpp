@@ -61,8 +61,8 @@ template <typename TiledOp>
 static LogicalResult verifyTiledOp(TiledOp op) {
   Operation *inner = nullptr;
   op->walk([&](Operation *nested) {
-    if (nested != op && isa<SweepOp, ExchangeOp, SectionAssignOp, GatherOp,
-                            ScatterOp, RedistributeOp, GetOp>(nested))
+    if (nested != op && isa<SweepOp, ExchangeOp, SectionAssignOp, TransposeOp,
+                            GatherOp, ScatterOp, RedistributeOp, GetOp>(nested))
       inner = nested;
   });
   if (inner)
@@ -79,6 +79,10 @@ LogicalResult SweepOp::verify() { return verifyTiledOp(*this); }
 
 LogicalResult ExchangeOp::verify() {
   ArrayType source = getSource().getType();
+  if (auto permutation = getPermutation();
+      permutation &&
+      failed(verifyPermutation(*this, *permutation, getSourceSubscripts())))
+    return failure();
   return success(
       succeeded(verifyTiledOp(*this)) &&
       succeeded(verifySubscripts(*this, "source", source, getSourceSubscripts(),
@@ -123,10 +127,11 @@ LogicalResult ForOwnedOp::verify() {
                               getSubscripts(), getSubscriptOperands())) ||
       failed(verifyArguments(*this, 2, IndexType::get(getContext()))))
     return failure();
-  if (getDimension() >= getSubscripts().getSectionRank())
-    return emitOpError() << "names dimension " << getDimension()
-                         << " of a section of rank "
-                         << getSubscripts().getSectionRank();
+  for (uint64_t dimension : {getDimension(), getOtherDimension().value_or(0)})
+    if (dimension >= getSubscripts().getSectionRank())
+      return emitOpError() << "names dimension " << dimension
+                           << " of a section of rank "
+                           << getSubscripts().getSectionRank();
   if (!getBegin() != !getEnd())
     return emitOpError("needs both ends of a range, or neither");
 

@@ -48,8 +48,8 @@ LogicalResult hpf::verifySubscripts(Operation *op, StringRef role,
 }
 
 ArrayRef<Subscript> hpf::getKnownSubscripts(SubscriptsAttr subscripts,
-                                              ValueRange operands,
-                                              Evidence evidence) {
+                                            ValueRange operands,
+                                            Evidence evidence) {
   if (evidence == Evidence::TypesAndAttributes)
     return subscripts.getList();
   SmallVector<Value> unknown;
@@ -282,21 +282,73 @@ LogicalResult SectionAssignOp::verify() {
   return verifyNoProblem(*this);
 }
 
-Problem SectionAssignOp::findProblem(Evidence evidence) {
-  ArrayRef<Subscript> target =
-      getKnownSubscripts(getTargetSubscripts(), getTargetOperands(), evidence);
+template <typename Op>
+static Problem checkAssignment(Op op, Evidence evidence,
+                               ArrayRef<int64_t> permutation) {
+  ArrayRef<Subscript> target = getKnownSubscripts(
+      op.getTargetSubscripts(), op.getTargetOperands(), evidence);
   if (Problem problem = layout::checkSection(
-          "target", getTarget().getType().getShape(), target, kCompileTime))
+          "target", op.getTarget().getType().getShape(), target, kCompileTime))
     return problem;
-  if (!getSourceArrayType())
+  auto sourceType = dyn_cast<ArrayType>(op.getSource().getType());
+  if (!sourceType)
     return std::nullopt;
 
   ArrayRef<Subscript> source = getKnownSubscripts(
-      getSourceSubscriptsAttr(), getSourceOperands(), evidence);
-  if (Problem problem = layout::checkSection(
-          "source", getSourceArrayType().getShape(), source, kCompileTime))
+      op.getSourceSubscriptsAttr(), op.getSourceOperands(), evidence);
+  if (Problem problem = layout::checkSection("source", sourceType.getShape(),
+                                             source, kCompileTime))
     return problem;
-  return layout::checkConformance(target, source, kCompileTime);
+  return layout::checkConformance(target, source, kCompileTime, permutation);
+}
+
+Problem SectionAssignOp::findProblem(Evidence evidence) {
+  return checkAssignment(*this, evidence, {});
+}
+
+void TransposeOp::build(OpBuilder &builder, OperationState &state, Value target,
+                        ArrayRef<MixedSubscript> targetSubscripts, Value source,
+                        ArrayRef<MixedSubscript> sourceSubscripts,
+                        ArrayRef<int64_t> permutation, StringAttr strategy) {
+  SmallVector<Value> targetOperands;
+  SmallVector<Value> sourceOperands;
+  SubscriptsAttr targetAttr =
+      splitSubscripts(builder.getContext(), targetSubscripts, targetOperands);
+  SubscriptsAttr sourceAttr =
+      splitSubscripts(builder.getContext(), sourceSubscripts, sourceOperands);
+  build(builder, state, target, targetAttr, targetOperands, source, sourceAttr,
+        sourceOperands, permutation, strategy);
+}
+
+LogicalResult hpf::verifyPermutation(Operation *op,
+                                     ArrayRef<int64_t> permutation,
+                                     SubscriptsAttr source) {
+  auto dimensions = llvm::seq<int64_t>(source.getSectionRank());
+  if (!std::is_permutation(permutation.begin(), permutation.end(),
+                           dimensions.begin(), dimensions.end()))
+    return op->emitOpError()
+           << "expected a permutation of the " << dimensions.size()
+           << " dimensions of the source's section, but got [" << permutation
+           << "]";
+  return success();
+}
+
+LogicalResult TransposeOp::verify() {
+  ArrayType target = getTarget().getType();
+  ArrayType source = getSource().getType();
+  return success(
+      succeeded(verifySubscripts(*this, "target", target, getTargetSubscripts(),
+                                 getTargetOperands())) &&
+      succeeded(verifySubscripts(*this, "source", source, getSourceSubscripts(),
+                                 getSourceOperands())) &&
+      succeeded(verifySameElementType(*this, target, source)) &&
+      succeeded(
+          verifyPermutation(*this, getPermutation(), getSourceSubscripts())) &&
+      succeeded(verifyNoProblem(*this)));
+}
+
+Problem TransposeOp::findProblem(Evidence evidence) {
+  return checkAssignment(*this, evidence, getPermutation());
 }
 
 LogicalResult GatherOp::verify() {

@@ -34,6 +34,10 @@ mlir::LogicalResult verifySameElementType(mlir::Operation *op,
   return mlir::success();
 }
 
+mlir::LogicalResult verifyPermutation(mlir::Operation *op,
+                                      llvm::ArrayRef<int64_t> permutation,
+                                      SubscriptsAttr source);
+
 mlir::LogicalResult verifyDimension(mlir::Operation *op, ArrayType type,
                                     uint64_t dimension);
 

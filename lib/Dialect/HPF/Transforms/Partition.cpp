@@ -25,15 +25,22 @@ static void addTileBody(OpBuilder &builder, Region &region,
   YieldOp::create(builder, loc);
 }
 
-static LogicalResult partition(SectionAssignOp op, PatternRewriter &rewriter) {
+template <typename AssignOp>
+static void createExchange(OpBuilder &builder, AssignOp op,
+                           DenseI64ArrayAttr permutation) {
+  auto exchange = ExchangeOp::create(
+      builder, op.getLoc(), op.getTarget(), op.getTargetSubscripts(),
+      op.getTargetOperands(), op.getSource(), op.getSourceSubscriptsAttr(),
+      op.getSourceOperands(), permutation, /*private_order=*/false,
+      op.getStrategyAttr(), /*vector_bytes=*/nullptr);
+  addTileBody<PackOp>(builder, exchange.getPack());
+  addTileBody<UnpackOp>(builder, exchange.getStore());
+}
+
+static LogicalResult partitionAssignment(SectionAssignOp op,
+                                         PatternRewriter &rewriter) {
   if (op.getSourceArrayType()) {
-    auto exchange = ExchangeOp::create(
-        rewriter, op.getLoc(), op.getTarget(), op.getTargetSubscripts(),
-        op.getTargetOperands(), op.getSource(), op.getSourceSubscriptsAttr(),
-        op.getSourceOperands(), /*private_order=*/false, op.getStrategyAttr(),
-        /*vector_bytes=*/nullptr);
-    addTileBody<PackOp>(rewriter, exchange.getPack());
-    addTileBody<UnpackOp>(rewriter, exchange.getStore());
+    createExchange(rewriter, op, nullptr);
   } else {
     auto sweep = SweepOp::create(
         rewriter, op.getLoc(), op.getTarget(), op.getTargetSubscripts(),
@@ -44,8 +51,15 @@ static LogicalResult partition(SectionAssignOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+static LogicalResult partitionTranspose(TransposeOp op,
+                                        PatternRewriter &rewriter) {
+  createExchange(rewriter, op, op.getPermutationAttr());
+  rewriter.eraseOp(op);
+  return success();
+}
+
 void hpf::populatePartitionPatterns(RewritePatternSet &patterns) {
-  patterns.add(partition);
+  patterns.add(partitionAssignment).add(partitionTranspose);
 }
 
 namespace {

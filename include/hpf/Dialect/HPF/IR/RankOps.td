@@ -60,7 +60,8 @@ def HPF_ExchangeOp : HPF_TiledOp<"exchange", [AttrSizedOperandSegments]> {
 
     `private_order` says that a message's elements are not in the order of their
     iterations, so the runtime must give both ends the same tiles, and may not
-    take a part of an array for a message.
+    take a part of an array for a message. `permutation` is that of
+    `hpf.transpose`; tiles and channels have the target's dimensions.
 
     ```mlir
     hpf.exchange %a[0:59:5] = %b[3:36:3] : !a, !b pack {
@@ -81,12 +82,14 @@ def HPF_ExchangeOp : HPF_TiledOp<"exchange", [AttrSizedOperandSegments]> {
                        (ins Arg<HPF_ArrayType, "", [MemRead]>:$source,
                             HPF_SubscriptsAttr:$source_subscripts,
                             Variadic<Index>:$source_operands,
+                            OptionalAttr<DenseI64ArrayAttr>:$permutation,
                             UnitAttr:$private_order),
                        loweringArguments);
   let regions = (region MinSizedRegion<1>:$pack, MinSizedRegion<1>:$store);
   let assemblyFormat = [{
     $target `` custom<Subscripts>($target_subscripts, $target_operands) `=`
     $source `` custom<Subscripts>($source_subscripts, $source_operands)
+    (`permutation` $permutation^)?
     attr-dict `:` qualified(type($target)) `,` qualified(type($source))
     `pack` $pack `store` $store
   }];
@@ -172,10 +175,10 @@ def HPF_ForOwnedOp : HPF_BlockOp<"for_owned", [AttrSizedOperandSegments]> {
     do not count as dimensions.
 
     With a second section, all iterations of a run also have the same owner in
-    that one. The region's arguments are that partner's coordinate, or 0, and
-    the length of the run, which may be 0. The strategy decides on the runs and
-    their order. A sender and its receiver visit the iterations that they share
-    in the same order.
+    that one's dimension `other_dimension`, by default `dim`. The region's
+    arguments are that partner's coordinate, or 0, and the length of the run,
+    which may be 0. The strategy decides on the runs and their order. A sender
+    and its receiver visit the iterations that they share in the same order.
 
     ```mlir
     hpf.for_owned dim 0 of %b[3:36:3] sent_to %a[0:59:5] : !a
@@ -201,7 +204,8 @@ def HPF_ForOwnedOp : HPF_BlockOp<"for_owned", [AttrSizedOperandSegments]> {
                        Optional<HPF_ArrayType>:$other,
                        OptionalAttr<HPF_SubscriptsAttr>:$other_subscripts,
                        Variadic<Index>:$other_operands,
-                       Optional<Index>:$begin, Optional<Index>:$end);
+                       Optional<Index>:$begin, Optional<Index>:$end,
+                       OptionalAttr<I64Attr>:$other_dimension);
   let assemblyFormat = [{
     `dim` $dimension `of`
     $array `` custom<Subscripts>($subscripts, $subscript_operands)

@@ -300,6 +300,47 @@ def HPF_SectionAssignOp : HPF_CheckedOp<"section_assign",
   }];
 }
 
+def HPF_TransposeOp : HPF_CheckedOp<"transpose", [AttrSizedOperandSegments]> {
+  let summary = "Assign a section with its dimensions permuted";
+  let description = [{
+    Like `hpf.section_assign`, but dimension `d` of the target's section runs
+    along dimension `permutation[d]` of the source's, as in `numpy.transpose`.
+    Scalar subscripts do not count as dimensions. Collective.
+
+    ```mlir
+    // a(i, j) = b(j, i)
+    hpf.transpose %a[0:3, 0:%n] = %b[0:%n, 0:3] permutation [1, 0] : !a, !b
+    ```
+
+    Constraints:
+    - Each section is valid as in `hpf.section_assign`.
+    - `permutation` names each dimension of the source's section once.
+    - So permuted, the sections have the same shape and element type.
+  }];
+  let arguments = (ins Arg<HPF_ArrayType, "", [MemWrite]>:$target,
+                       HPF_SubscriptsAttr:$target_subscripts,
+                       Variadic<Index>:$target_operands,
+                       Arg<HPF_ArrayType, "", [MemRead]>:$source,
+                       HPF_SubscriptsAttr:$source_subscripts,
+                       Variadic<Index>:$source_operands,
+                       DenseI64ArrayAttr:$permutation,
+                       OptionalAttr<StrAttr>:$strategy);
+  let builders = [
+    OpBuilder<(ins "::mlir::Value":$target,
+      "::llvm::ArrayRef<MixedSubscript>":$targetSubscripts,
+      "::mlir::Value":$source,
+      "::llvm::ArrayRef<MixedSubscript>":$sourceSubscripts,
+      "::llvm::ArrayRef<int64_t>":$permutation,
+      CArg<"::mlir::StringAttr", "{}">:$strategy)>
+  ];
+  let assemblyFormat = [{
+    $target `` custom<Subscripts>($target_subscripts, $target_operands) `=`
+    $source `` custom<Subscripts>($source_subscripts, $source_operands)
+    `permutation` $permutation attr-dict
+    `:` qualified(type($target)) `,` qualified(type($source))
+  }];
+}
+
 def HPF_GatherOp : HPF_CheckedOp<"gather"> {
   let summary = "Copy an array into a memref";
   let description = [{
