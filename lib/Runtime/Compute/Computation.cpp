@@ -39,10 +39,13 @@ ComputePlan *Computation::findPlan() {
               int64_t{&array == operands.front().array} << 3 |
               int64_t{&array == operands.back().array} << 4;
     const int64_t *axis = operand.axes;
-    for (const Subscript &subscript : std::span(operand.subscripts, array.rank))
-      for (int64_t part : {subscript.lower, subscript.upper, subscript.stride,
-                           subscript.isScalar ? -1 : *axis++})
-        *word++ = part;
+    for (const Subscript &subscript :
+         std::span(operand.subscripts, array.rank)) {
+      *word++ = subscript.lower;
+      *word++ = subscript.upper;
+      *word++ = subscript.stride;
+      *word++ = subscript.isScalar ? -1 : *axis++;
+    }
   }
   return context.plans.get<ComputePlan>(std::span(key.data(), word), [&] {
     return ComputePlan::create(site, context, *request);
@@ -85,7 +88,7 @@ void Computation::locateOperands() {
   }
 
   origins.assign(plan->streamCount, 0);
-  streams.resize(std::max<size_t>(plan->streamCount, 2));
+  streams.resize(plan->streamCount);
   for (auto [operand, offset] : plan->residents)
     origins[operand] = toWord(arrays[operand]->data) + offset;
   inputMemory.clear();
@@ -109,17 +112,13 @@ bool Computation::begin(const char *statementSite,
   if (plan->onlyClears)
     return true;
 
-  locateOperands();
-  if (request->partialBytes != 0) {
-    int64_t count = plan->results ? plan->results->capacity : 1;
-    partialBytes = count * request->partialBytes;
-    partials = allocate(partialBytes * std::ssize(plan->peers));
-    ownPeer = std::ranges::lower_bound(plan->peers, context.getRank()) -
-              plan->peers.begin();
-    resultMemory = plan->results
-                       ? allocate(count * plan->results->array->elementBytes)
-                       : request->identity;
+  if (request->partialBytes != 0)
+    allocateResults();
+  if (plan->onlyBox) {
+    startOnlyBox();
+    return true;
   }
+  locateOperands();
   for (ComputePlan::Axis &axis : plan->axes)
     axis.seek(0);
   isFirstRound = true;
@@ -183,16 +182,22 @@ bool Computation::fetch() {
 // Boxes
 //===----------------------------------------------------------------------===//
 
+void Computation::startOnlyBox() {
+  Stream *only = plan->onlyStreams.data();
+  for (auto [operand, offset] : plan->residents)
+    only[operand].start =
+        toWord(request->operands[operand].array->data) + offset;
+  if (request->partialBytes != 0)
+    only[request->operandCount].start = toWord(clearPartials());
+  step.box = *plan->onlyBox;
+  phase = Phase::OnlyBox;
+}
+
 void Computation::startNest() {
   if (!plan->keepsNest)
     plan->nest.assign(strips, plan->streamCount);
   plan->nest.start(origins, streams);
-  // The ends of short lines would fill cache lines only in part.
-  constexpr int64_t kLongLineBytes = 2048;
-  int64_t count = plan->nest.getCount();
-  step.box = {count, plan->nest.getLines(),
-              plan->bypassesCache && count * streams[0].step >= kLongLineBytes,
-              streams.data()};
+  step.box = plan->makeBox(streams.data());
 }
 
 bool Computation::firstBox() {
@@ -229,6 +234,30 @@ bool Computation::nextBox() {
 // Reductions
 //===----------------------------------------------------------------------===//
 
+void Computation::allocateResults() {
+  int64_t peers = std::ssize(plan->peers);
+  if (plan->results) {
+    int64_t count = plan->results->capacity;
+    partialBytes = count * request->partialBytes;
+    partials = allocate(partialBytes * peers);
+    resultMemory = allocate(count * plan->results->array->elementBytes);
+    return;
+  }
+  partialBytes = request->partialBytes;
+  scalarPartials.resize(std::max<size_t>(
+      scalarPartials.size(), partialBytes * peers / sizeof(CacheLine) + 1));
+  partials = scalarPartials.front().bytes;
+  resultMemory = request->identity;
+}
+
+char *Computation::clearPartials() {
+  char *own = partials + plan->ownPeer * partialBytes;
+  std::memcpy(own, request->identity, request->partialBytes);
+  for (int64_t done = request->partialBytes; done < partialBytes; done *= 2)
+    std::memcpy(own + done, own, std::min(done, partialBytes - done));
+  return own;
+}
+
 void Computation::startResults() {
   int64_t skipped = 0;
   size_t stream = request->operandCount;
@@ -239,13 +268,8 @@ void Computation::startResults() {
                                        skipped * array.elementBytes);
     stream = plan->results->operand;
   }
-  if (plan->peers.empty())
-    return;
-  char *own = partials + ownPeer * partialBytes;
-  origins[stream] = toWord(own) - skipped * request->partialBytes;
-  std::memcpy(own, request->identity, request->partialBytes);
-  for (int64_t done = request->partialBytes; done < partialBytes; done *= 2)
-    std::memcpy(own + done, own, std::min(done, partialBytes - done));
+  if (!plan->peers.empty())
+    origins[stream] = toWord(clearPartials()) - skipped * request->partialBytes;
 }
 
 bool Computation::completesResults() const {
@@ -260,11 +284,12 @@ void Computation::swapPartials() {
   Node &node = *context.transport->getNode();
   auto forEachOther = [&](auto visit) {
     for (int64_t peer = 0; peer < std::ssize(plan->members); ++peer)
-      if (peer != ownPeer)
+      if (peer != plan->ownPeer)
         visit(plan->members[peer], partials + peer * partialBytes);
   };
   forEachOther([&](int64_t member, char *) {
-    node.postNote(member, partials + ownPeer * partialBytes, partialBytes);
+    node.postNote(member, partials + plan->ownPeer * partialBytes,
+                  partialBytes);
   });
   forEachOther([&](int64_t member, char *block) {
     context.transport->waitUntil([&] { return node.findNote(member); });
@@ -291,8 +316,9 @@ void Computation::gatherPartials() {
         (*transfers.*transfer)(plan->peers[peer], partials,
                                (count - beforeWrap) * partialBytes);
     };
-    int64_t sender = (ownPeer + have) % peers;
-    move(&Transfers::send, floorMod(ownPeer - have, peers), ownPeer);
+    int64_t sender = (plan->ownPeer + have) % peers;
+    move(&Transfers::send, floorMod(plan->ownPeer - have, peers),
+         plan->ownPeer);
     move(&Transfers::receive, sender, sender);
     context.transport->wait(*transfers);
     context.meter.costs.bytes += count * partialBytes;
@@ -303,11 +329,11 @@ void Computation::gatherPartials() {
 void Computation::prepareMerge() {
   if (plan->peers.size() > 1)
     gatherPartials();
-  streams[0] = {toWord(resultMemory),
-                plan->results ? plan->results->array->elementBytes : 0};
-  streams[1] = {toWord(partials), request->partialBytes, partialBytes};
+  mergeStreams[0] = {toWord(resultMemory),
+                     plan->results ? plan->results->array->elementBytes : 0};
+  mergeStreams[1] = {toWord(partials), request->partialBytes, partialBytes};
   step.box = {plan->results ? plan->results->capacity : 1,
-              std::ssize(plan->peers), 0, streams.data()};
+              std::ssize(plan->peers), 0, mergeStreams.data()};
 }
 
 //===----------------------------------------------------------------------===//
@@ -338,6 +364,9 @@ const ComputeStep *Computation::present(Action action, Phase next) {
 const ComputeStep *Computation::nextStep() {
   while (true) {
     switch (phase) {
+    case Phase::OnlyBox:
+      return present(Action::Evaluate,
+                     request->partialBytes == 0 ? Phase::End : Phase::Merge);
     case Phase::Fetch:
       if (fetch())
         return present(Action::Fetch, Phase::Fetch);
@@ -367,6 +396,8 @@ const ComputeStep *Computation::nextStep() {
     case Phase::Advance:
       if (nextRound())
         break;
+      [[fallthrough]];
+    case Phase::End:
       end();
       return nullptr;
     }

@@ -20,7 +20,19 @@ public:
 
 private:
   /// What `nextStep` tries next.
-  enum class Phase : uint8_t { Fetch, Evaluate, Merge, Deliver, Advance };
+  enum class Phase : uint8_t {
+    OnlyBox,
+    Fetch,
+    Evaluate,
+    Merge,
+    Deliver,
+    Advance,
+    End
+  };
+
+  struct alignas(64) CacheLine {
+    char bytes[64];
+  };
 
   ComputePlan *findPlan();
   char *allocate(int64_t bytes);
@@ -30,10 +42,14 @@ private:
   bool nextRound();
   bool fetch();
 
+  void startOnlyBox();
   void startNest();
   bool firstBox();
   bool nextBox();
 
+  void allocateResults();
+  /// Gives this rank's block the identity, and returns it.
+  char *clearPartials();
   void startResults();
   bool completesResults() const;
   void swapPartials();
@@ -62,7 +78,9 @@ private:
   /// A block of `partialBytes` for each peer.
   char *partials = nullptr;
   int64_t partialBytes = 0;
-  int64_t ownPeer = 0;
+  /// Holds them if the reduction has no target.
+  std::vector<CacheLine> scalarPartials;
+  std::array<layout::Stream, 2> mergeStreams;
   std::unique_ptr<Transfers> transfers;
 
   /// How many of the loops over rounds have just moved.

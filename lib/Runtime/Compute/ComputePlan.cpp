@@ -48,6 +48,14 @@ int64_t ComputePlan::slide(Buffer &buffer) const {
   return skipped;
 }
 
+Box ComputePlan::makeBox(const Stream *streams) const {
+  // The ends of short lines would fill cache lines only in part.
+  constexpr int64_t kLongLineBytes = 2048;
+  return {nest.getCount(), nest.getLines(),
+          bypassesCache && nest.getCount() * streams[0].step >= kLongLineBytes,
+          streams};
+}
+
 static Problem check(const Context &context, std::span<const Access> accesses) {
   std::vector<PerDimension<int64_t>> extents;
   extents.reserve(accesses.size());
@@ -94,6 +102,7 @@ public:
   void cutRounds();
   void layOutBuffers();
   void addTracks();
+  void findOnlyBox();
 
 private:
   bool reduces() const { return request.partialBytes != 0; }
@@ -192,6 +201,8 @@ void Planner::placeResults() {
     std::iota(plan.peers.begin(), plan.peers.end(), 0);
     plan.takesPart &= grid.replicaOf(rank) == grid.replicaFor(0);
   }
+  plan.ownPeer =
+      std::ranges::lower_bound(plan.peers, rank) - plan.peers.begin();
 
   const Node *node = context.transport->getNode();
   if (!node || !std::ranges::includes(node->getRanks(), plan.peers))
@@ -320,6 +331,30 @@ void Planner::addTracks() {
   }
 }
 
+void Planner::findOnlyBox() {
+  auto isView = [](const Access &access) {
+    return access.array.storage == Array::Storage::Callers;
+  };
+  if (!plan.takesPart || !listBuffers().empty() ||
+      (target && std::ranges::any_of(accesses, isView)))
+    return;
+  std::vector<const Strip *> strips;
+  for (const ComputePlan::Axis &axis : plan.axes) {
+    if (axis.strips.size() != 1)
+      return;
+    strips.push_back(axis.strips.data());
+  }
+  std::vector<Stream> &streams = plan.onlyStreams;
+  streams.resize(plan.streamCount);
+  plan.nest.assign(strips, plan.streamCount);
+  plan.nest.start(std::vector<int64_t>(plan.streamCount), streams);
+  if (plan.nest.advance(streams))
+    return;
+  for (auto &[operand, offset] : plan.residents)
+    offset += streams[operand].start;
+  plan.onlyBox = plan.makeBox(streams.data());
+}
+
 std::unique_ptr<ComputePlan>
 ComputePlan::create(const char *site, Context &context,
                     const ComputeRequest &request) {
@@ -350,6 +385,7 @@ ComputePlan::create(const char *site, Context &context,
     axis.seek(0);
     strips += axis.strips.size();
   }
+  planner.findOnlyBox();
   plan->bytes = static_cast<int64_t>(
       sizeof(ComputePlan) + (plan->inputs.size() + 1) * sizeof(Array) +
       2 * plan->peers.size() * sizeof(int64_t) +

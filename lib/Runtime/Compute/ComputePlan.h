@@ -61,6 +61,9 @@ struct ComputePlan final : Plan {
   /// elements would precede that round in a buffer for all rounds.
   int64_t slide(Buffer &buffer) const;
 
+  /// A box of `nest`.
+  Box makeBox(const layout::Stream *streams) const;
+
   /// Whether this rank evaluates anything.
   bool takesPart = false;
   /// Whether a reduction has a target, but no values.
@@ -80,12 +83,18 @@ struct ComputePlan final : Plan {
   /// The ranks whose partial results are merged, or none on a rank that needs
   /// no results.
   std::vector<int64_t> peers;
+  int64_t ownPeer = 0;
   /// The place of each peer in this rank's node, or none unless all are in it.
   std::vector<int64_t> members;
 
   layout::Nest nest;
   /// Whether the statement is a single nest, which `nest` already holds.
   bool keepsNest = false;
+
+  /// Set if this rank's work is a single box of residents that cannot be views
+  /// of each other. Their offsets then lead to its first iteration.
+  std::optional<Box> onlyBox;
+  std::vector<layout::Stream> onlyStreams;
 };
 
 } // namespace hpf::runtime

@@ -74,6 +74,7 @@ private:
   void updateAll();
 
   Partial accumulate(const Partial &known, const Group &group);
+  void prefetch(const Line &line, Index position, int64_t count);
   void foldByElements(const Line &line);
   void foldByVectors(const Line &line);
   void foldAll();
@@ -293,6 +294,26 @@ Partial KernelBuilder::accumulate(const Partial &known, const Group &group) {
   return combiner->combine(known, combiner->applyMask(values, mask));
 }
 
+/// The processor's own prefetching keeps up with two inputs, but leaves a
+/// quarter of the bandwidth unused on one.
+void KernelBuilder::prefetch(const Line &line, Index position, int64_t count) {
+  constexpr int64_t kAheadBytes = 4096;
+  constexpr int64_t kCacheLineBytes = 64;
+  auto inputs = llvm::filter_to_vector(groups.sources, [](const Source &each) {
+    return each.varies && !each.isIteration;
+  });
+  if (inputs.size() != 1)
+    return;
+  int64_t bytes = getElementBytes(inputs[0].argument.getType());
+  Value memory =
+      emitter.memory(line.starts[inputs[0].stream], emitter.getI8Type());
+  for (int64_t offset = 0; offset < count * bytes; offset += kCacheLineBytes)
+    memref::PrefetchOp::create(
+        emitter, memory,
+        ValueRange(Value(position * bytes + (kAheadBytes + offset))),
+        /*isWrite=*/false, /*localityHint=*/3, /*isDataCache=*/true);
+}
+
 void KernelBuilder::foldByElements(const Line &line) {
   Index address = line.starts[output];
   Partial result =
@@ -318,6 +339,7 @@ void KernelBuilder::foldByVectors(const Line &line) {
   Index tail = line.count - line.count % (kChains * lanes);
   chains = carry({emitter.constant(0), tail}, kChains * lanes, chains,
                  [&](Index position, ValueRange known) {
+                   prefetch(line, position, kChains * lanes);
                    SmallVector<Value> next;
                    for (int64_t chain = 0; chain < kChains; ++chain)
                      next.append(
