@@ -13,6 +13,7 @@ from random import Random
 
 import numpy as np
 
+import compute
 import intrinsics
 from cases import KINDS
 from draw import ARRAY_RANKS, SIZES, Drawer
@@ -36,6 +37,7 @@ TRANSPORTS = {
 # Kinds of case, and their types of element.
 FAMILIES = {
     "assignments": (KINDS, list(ELEMENT_BYTES)),
+    "computations": (compute.KINDS, list(compute.DTYPES)),
     "intrinsics": (intrinsics.KINDS, list(intrinsics.DTYPES)),
 }
 
