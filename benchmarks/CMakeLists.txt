@@ -22,3 +22,6 @@ add_executable(hpf-bench-intrinsics host/hpf-bench-intrinsics.cpp)
 target_compile_options(hpf-bench-intrinsics PRIVATE -march=native)
 target_link_libraries(hpf-bench-intrinsics PRIVATE HPFHost
   $<LINK_LIBRARY:WHOLE_ARCHIVE,HPFBlas> ${SCALAPACK_LIBRARY})
+
+add_executable(hpf-bench-compute compute/hpf-bench-compute.cpp)
+target_link_libraries(hpf-bench-compute PRIVATE HPFHost)

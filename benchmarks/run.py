@@ -11,11 +11,11 @@ from typing import Callable, Iterable, Iterator
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import (classical, fills, intrinsics, redistributions, resources,
-                  transposes)
+from rows import (classical, compute, fills, intrinsics, redistributions,
+                  resources, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
-        "plans", "compiler", "gups", "lu")
+        "plans", "compiler", "gups", "lu", "compute", "compute-resources")
 
 
 def parse_options() -> argparse.Namespace:
@@ -71,6 +71,9 @@ def main() -> None:
         "compiler": resources.measure_compiler,
         "gups": lambda bench: intrinsics.measure_gups(bench, is_brief),
         "lu": lambda bench: intrinsics.measure_lu(bench, is_brief),
+        "compute": lambda bench: compute.measure_speed(bench, options.cases,
+                                                       options.seconds),
+        "compute-resources": compute.measure_resources,
     }
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build, Path(scratch))

@@ -22,7 +22,7 @@ install_packages() {
 
 # Installs what the products, tests and benchmarks need, and builds in build/.
 build() {
-  install_packages ccache cmake gcc g++ ninja-build \
+  install_packages ccache cmake gcc g++ gfortran ninja-build \
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
     libmlir-22-dev mlir-22-tools \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \

@@ -1,66 +1,13 @@
 //===- Measure.cpp - What the benchmark measures of a job -----------------===//
 
 #include "Measure.h"
+#include "Instruments.h"
 #include "Method.h"
-#include "hpf-c/Runtime.h"
-
-#include <algorithm>
-#include <chrono>
-#include <fstream>
-#include <thread>
 
 using namespace hpf;
 using namespace hpf::host;
 
 namespace {
-
-class Stopwatch {
-public:
-  double getSeconds() const {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-  }
-
-private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start = Clock::now();
-};
-
-class Samples {
-public:
-  void add(double value) { values.push_back(value); }
-
-  double getMedian() {
-    auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-  }
-
-  /// A slow method gets three samples, and any other at least seven.
-  bool suffice(double spent, double budget) const {
-    return (values.size() >= 7 && spent >= budget) ||
-           (values.size() >= 3 && spent >= 4 * budget);
-  }
-
-private:
-  std::vector<double> values;
-};
-
-/// The current context, for as long as this lives.
-class Context {
-public:
-  explicit Context(HpfContext *context) : context(context) {
-    hpfContextMakeCurrent(context);
-    hpfContextSetErrorHandler(context, failOnError, nullptr);
-  }
-  Context(const Context &) = delete;
-  Context &operator=(const Context &) = delete;
-  ~Context() { hpfContextDestroy(context); }
-
-  operator HpfContext *() const { return context; }
-
-private:
-  HpfContext *context;
-};
 
 /// One rank's part in a job, ready to be timed. A plan is final after two
 /// executions, whose results must not hide those of the later ones.
@@ -80,17 +27,6 @@ struct Trial {
 };
 
 } // namespace
-
-static int getWorldRank() {
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank;
-}
-
-static double reduce(double value, MPI_Op operation) {
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, operation, MPI_COMM_WORLD);
-  return value;
-}
 
 /// The median, over the repeats, of what `time` gives on the slowest rank.
 template <typename Time>
@@ -214,20 +150,8 @@ static Figures measureInTurn(const Job &job, Time time) {
   return figures;
 }
 
-/// This process's proportional set size, in which a page that two processes
-/// map counts half.
-static double readPSS() {
-  std::ifstream rollup("/proc/self/smaps_rollup");
-  double kibibytes = 0;
-  for (std::string word; rollup >> word;)
-    if (word == "Pss:" && rollup >> kibibytes)
-      return kibibytes * 1024;
-  fail("/proc/self/smaps_rollup gives no Pss");
-}
-
 /// The most memory that the context and the statement take beyond the arrays,
-/// in the mean over the ranks. Buffers may be freed before the statement ends,
-/// so a thread watches.
+/// in the mean over the ranks.
 static Figures measureMemory(const Job &job) {
   Workload workload(job, getWorldRank());
   MPI_Barrier(MPI_COMM_WORLD);
@@ -239,19 +163,14 @@ static Figures measureMemory(const Job &job) {
   // A rank's share of a page is settled once its partners have read the page.
   MPI_Barrier(MPI_COMM_WORLD);
 
-  double peak = readPSS();
-  {
-    std::jthread watcher([&](const std::stop_token &token) {
-      while (!token.stop_requested())
-        peak = std::max(peak, readPSS());
-    });
+  double peak = watchPSS([&] {
     for (int repeat = 0; repeat < 3; ++repeat) {
       trial.rewrite();
       hpfContextClearPlans(context);
       trial.method->run();
       trial.method->run();
     }
-  }
+  });
   trial.check();
   auto numRanks = static_cast<double>(getNumRanks(job.target));
   return {{"bytes", reduce(peak - baseline, MPI_SUM) / numRanks}};
