@@ -25,3 +25,18 @@ target_link_libraries(hpf-bench-intrinsics PRIVATE HPFHost
 
 add_executable(hpf-bench-compute compute/hpf-bench-compute.cpp)
 target_link_libraries(hpf-bench-compute PRIVATE HPFHost)
+
+add_executable(hpf-bench-scalapack scalapack/hpf-bench-scalapack.cpp)
+target_include_directories(hpf-bench-scalapack PRIVATE host)
+target_link_libraries(hpf-bench-scalapack PRIVATE MPI::MPI_C
+  ${SCALAPACK_LIBRARY})
+set(HPF_COSTA "" CACHE PATH "Where COSTA is installed, to include it as a peer")
+if(HPF_COSTA)
+  target_compile_definitions(hpf-bench-scalapack PRIVATE HPF_HAS_COSTA)
+  target_compile_options(hpf-bench-scalapack PRIVATE
+    -idirafter ${HPF_COSTA}/include)
+  # Through a link in the build, so that its folder's own MPI is not loaded.
+  set(costa ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libcosta.so)
+  file(CREATE_LINK ${HPF_COSTA}/lib/libcosta.so ${costa} SYMBOLIC)
+  target_link_libraries(hpf-bench-scalapack PRIVATE ${costa})
+endif()

@@ -12,10 +12,11 @@ from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
 from rows import (classical, compute, fills, intrinsics, redistributions,
-                  resources, transposes)
+                  resources, scalapack, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
-        "plans", "compiler", "gups", "lu", "compute", "compute-resources")
+        "plans", "compiler", "gups", "lu", "compute", "compute-resources",
+        "scalapack")
 
 
 def parse_options() -> argparse.Namespace:
@@ -62,6 +63,8 @@ def main() -> None:
             redistributions.drawn_cases(options.seed)),
         "transposes": lambda bench: transposes.run(bench, options.cases,
                                                    options.seconds),
+        "scalapack": lambda bench: scalapack.run(
+            bench, options.cases, options.seed, options.seconds),
         "fills": lambda bench: fills.run(bench, options.cases,
                                          options.seconds / 10),
         "classical": lambda bench: classical.run(bench, options.cases,

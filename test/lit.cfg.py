@@ -43,6 +43,10 @@ config.substitutions += [
     ("%{build}", config.hpf_build_dir),
 ]
 
+# `lit -Dlarge=1` adds the tests that take many gigabytes.
+if lit_config.params.get("large"):
+    config.available_features.add("large")
+
 with open("/proc/cpuinfo") as cpuinfo:
     if "avx2" in cpuinfo.read().split():
         config.available_features.add("avx2")

@@ -26,7 +26,7 @@ build() {
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
     libmlir-22-dev mlir-22-tools \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
-    libopenblas-dev \
+    libopenblas-dev scalapack-mpi-test \
     libgtest-dev libgmock-dev chromium \
     python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING

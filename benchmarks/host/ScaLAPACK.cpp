@@ -1,30 +1,16 @@
 //===- ScaLAPACK.cpp - Redistribution by pdgemr2d -------------------------===//
 
+#include "Matrix.h"
 #include "Method.h"
-
-#include <algorithm>
 
 using namespace hpf;
 using namespace hpf::host;
 
-// ScaLAPACK installs no header.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-void Cblacs_get(int context, int what, int *value);
-void Cblacs_gridinit(int *context, const char *order, int rows, int columns);
-void Cblacs_gridexit(int context);
-void Cpdgemr2d(int rows, int columns, void *source, int sourceRow,
-               int sourceColumn, void *sourceDescriptor, void *target,
-               int targetRow, int targetColumn, void *targetDescriptor,
-               int context);
-}
-// NOLINTEND(readability-identifier-naming)
-
 namespace {
 
 /// ScaLAPACK's array descriptor. A vector is a matrix of one column.
-struct Matrix {
-  Matrix(const Operand &operand, int64_t rank) {
+struct Described {
+  Described(const Operand &operand, int64_t rank) {
     const Axis &down = operand.front();
     Axis across = operand.size() > 1 ? operand[1] : Axis();
     Cblacs_get(0, 0, &context);
@@ -36,9 +22,9 @@ struct Matrix {
     leadingDimension = std::max<size_t>(
         down.getIndices(getCoordinate(operand, rank, 0)).size(), 1);
   }
-  Matrix(const Matrix &) = delete;
-  Matrix &operator=(const Matrix &) = delete;
-  ~Matrix() { Cblacs_gridexit(context); }
+  Described(const Described &) = delete;
+  Described &operator=(const Described &) = delete;
+  ~Described() { Cblacs_gridexit(context); }
 
   /// On one processor all block sizes give the same layout, and `pdgemr2d` is
   /// fastest with one block.
@@ -63,13 +49,15 @@ public:
       : Peer(workload), to(job.target, rank), from(job.source, rank) {}
 
   void run() override {
-    Cpdgemr2d(to.rows, to.columns, source.data(), 1, 1, &from, target.data(), 1,
-              1, &to, to.context);
+    const int first = 1;
+    pdgemr2d(&to.rows, &to.columns, source.data(), &first, &first, &from.type,
+             target.data(), &first, &first, &to.type, &to.context);
   }
 
 private:
-  Matrix to;
-  Matrix from;
+  Described to;
+  Described from;
+  Gemr2d *pdgemr2d = findRoutine<Gemr2d>("", "pdgemr2d_");
 };
 
 } // namespace
