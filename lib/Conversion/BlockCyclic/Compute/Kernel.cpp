@@ -63,6 +63,7 @@ private:
                            LoopBody body);
   void repeat(IndexRange range, Operand step, function_ref<void(Index)> body);
   Line narrow(const Line &line, Value bound);
+  Line getLine(Index number);
   void forEachLine(function_ref<void(const Line &)> body);
   void runEither(Value fits, function_ref<void()> byVectors,
                  function_ref<void()> otherwise);
@@ -76,7 +77,8 @@ private:
   Partial accumulate(const Partial &known, const Group &group);
   void prefetch(const Line &line, Index position, int64_t count);
   void foldByElements(const Line &line);
-  void foldByVectors(const Line &line);
+  SmallVector<Value> foldLine(const Line &line, ValueRange chains);
+  void foldByVectors();
   void foldAll();
 
   Emitter &emitter;
@@ -179,13 +181,16 @@ Line KernelBuilder::narrow(const Line &line, Value bound) {
   return rest;
 }
 
+Line KernelBuilder::getLine(Index number) {
+  Line line = {box.startsOf(number), box.count};
+  for (Value bound : findBounds(op))
+    line = narrow(line, bound);
+  return line;
+}
+
 void KernelBuilder::forEachLine(function_ref<void(const Line &)> body) {
-  repeat({emitter.constant(0), box.lines}, 1, [&](Index number) {
-    Line line = {box.startsOf(number), box.count};
-    for (Value bound : findBounds(op))
-      line = narrow(line, bound);
-    body(line);
-  });
+  repeat({emitter.constant(0), box.lines}, 1,
+         [&](Index number) { body(getLine(number)); });
 }
 
 /// Takes `byVectors` for the usual box, if `fits` holds too or is null.
@@ -324,48 +329,63 @@ void KernelBuilder::foldByElements(const Line &line) {
   combiner->store(result, address);
 }
 
+/// Enough independent partial results to hide the latency of an addition.
+constexpr int64_t kChains = 4;
+
+static Partial chainOf(ValueRange chains, int64_t chain) {
+  size_t size = chains.size() / kChains;
+  return Partial(chains.slice(chain * size, size));
+}
+
 /// There is no head, as the order of the values must not depend on addresses.
-void KernelBuilder::foldByVectors(const Line &line) {
-  // Enough independent chains to hide the latency of an addition.
-  constexpr int64_t kChains = 4;
-  Partial identity = combiner->getIdentity(lanes);
-  auto chainOf = [&](ValueRange all, int64_t chain) {
-    return Partial(all.slice(chain * identity.size(), identity.size()));
-  };
-  SmallVector<Value> chains;
-  for (int64_t chain = 0; chain < kChains; ++chain)
-    chains.append(identity);
-
+SmallVector<Value> KernelBuilder::foldLine(const Line &line,
+                                           ValueRange chains) {
   Index tail = line.count - line.count % (kChains * lanes);
-  chains = carry({emitter.constant(0), tail}, kChains * lanes, chains,
-                 [&](Index position, ValueRange known) {
-                   prefetch(line, position, kChains * lanes);
-                   SmallVector<Value> next;
-                   for (int64_t chain = 0; chain < kChains; ++chain)
-                     next.append(
-                         accumulate(chainOf(known, chain),
-                                    {line, position + chain * lanes, lanes}));
-                   return next;
-                 });
-  Partial total = chainOf(chains, 0);
-  for (int64_t chain = 1; chain < kChains; ++chain)
-    total = combiner->combine(total, chainOf(chains, chain));
-  total = carry(
-      {tail, line.count}, lanes, total, [&](Index position, ValueRange known) {
-        return accumulate(known,
-                          groups.someLanes(line, position, line.count, lanes));
+  SmallVector<Value> folded = carry(
+      {emitter.constant(0), tail}, kChains * lanes, chains,
+      [&](Index position, ValueRange known) {
+        prefetch(line, position, kChains * lanes);
+        SmallVector<Value> next;
+        for (int64_t chain = 0; chain < kChains; ++chain)
+          next.append(accumulate(chainOf(known, chain),
+                                 {line, position + chain * lanes, lanes}));
+        return next;
       });
+  llvm::copy(carry({tail, line.count}, lanes, chainOf(folded, 0),
+                   [&](Index position, ValueRange known) {
+                     return accumulate(
+                         known,
+                         groups.someLanes(line, position, line.count, lanes));
+                   }),
+             folded.begin());
+  return folded;
+}
 
-  Index address = line.starts[output];
-  Partial known = combiner->load(address);
-  combiner->store(combiner->combine(known, combiner->combineLanes(total)),
-                  address);
+/// Lines with one result share their chains, which matters if they are short.
+void KernelBuilder::foldByVectors() {
+  Index batch = emitter.select(isEqual(box.lineSteps[output], 0), box.lines, 1);
+  repeat({emitter.constant(0), box.lines}, batch, [&](Index first) {
+    SmallVector<Value> chains;
+    for (int64_t chain = 0; chain < kChains; ++chain)
+      chains.append(combiner->getIdentity(lanes));
+    chains = carry({first, first + batch}, 1, chains,
+                   [&](Index number, ValueRange known) {
+                     return foldLine(getLine(number), known);
+                   });
+    Partial total = chainOf(chains, 0);
+    for (int64_t chain = 1; chain < kChains; ++chain)
+      total = combiner->combine(total, chainOf(chains, chain));
+
+    Index address = box.startsOf(first)[output];
+    Partial known = combiner->load(address);
+    combiner->store(combiner->combine(known, combiner->combineLanes(total)),
+                    address);
+  });
 }
 
 void KernelBuilder::foldAll() {
   runEither(
-      nullptr,
-      [&] { forEachLine([&](const Line &line) { foldByVectors(line); }); },
+      nullptr, [&] { foldByVectors(); },
       [&] { forEachLine([&](const Line &line) { foldByElements(line); }); });
 }
 
