@@ -29,11 +29,6 @@ struct Job {
   std::string combination;
   Kernel statement;
   std::vector<Kernel> creators;
-
-  friend std::istream &operator>>(std::istream &input, Job &job) {
-    return input >> job.measure >> job.seconds >> job.name >> job.combination >>
-           job.statement >> job.creators;
-  }
 };
 
 /// A loop over the local elements, and then `MPI_Allreduce`.
@@ -68,7 +63,7 @@ public:
     job.statement.call(scalars.data(), arrays[0], arrays[1], arrays[2]);
     return scalars[1];
   }
-  double run(const Peer &peer) {
+  double run(const Peer &peer) const {
     return peer.run(partOf(0), partOf(1).data(), partOf(2).data());
   }
 
@@ -91,6 +86,11 @@ private:
 };
 
 } // namespace
+
+static std::istream &operator>>(std::istream &input, Job &job) {
+  return input >> job.measure >> job.seconds >> job.name >> job.combination >>
+         job.statement >> job.creators;
+}
 
 Trial::Trial(Job &job, const std::string &library) : job(job) {
   job.statement.bind(library);
@@ -196,8 +196,12 @@ int main(int argc, char **argv) {
   if (argc < 4)
     fail("usage: hpf-bench-compute JOBS STATEMENTS PEERS...");
   std::ifstream file(argv[1]);
-  std::vector<Job> jobs;
-  if (!(file >> jobs))
+  size_t count = 0;
+  file >> count;
+  std::vector<Job> jobs(count);
+  for (Job &job : jobs)
+    file >> job;
+  if (!file)
     fail(std::string("cannot read jobs from ") + argv[1]);
 
   MPI_Init(&argc, &argv);

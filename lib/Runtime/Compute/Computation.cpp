@@ -114,7 +114,7 @@ bool Computation::begin(const char *statementSite,
 
   if (request->partialBytes != 0)
     allocateResults();
-  if (plan->onlyBox) {
+  if (plan->onlyBox.lines != 0) {
     startOnlyBox();
     return true;
   }
@@ -189,7 +189,7 @@ void Computation::startOnlyBox() {
         toWord(request->operands[operand].array->data) + offset;
   if (request->partialBytes != 0)
     only[request->operandCount].start = toWord(clearPartials());
-  step.box = *plan->onlyBox;
+  step.box = plan->onlyBox;
   phase = Phase::OnlyBox;
 }
 

@@ -142,7 +142,9 @@ Planner::Planner(Context &context, const ComputeRequest &request,
 
 Buffer Planner::makeBuffer(size_t operand) const {
   const Access &access = accesses[operand];
-  Buffer buffer = {static_cast<int64_t>(operand), alignWithHome(access, home)};
+  Buffer buffer;
+  buffer.operand = static_cast<int64_t>(operand);
+  buffer.array = alignWithHome(access, home);
   for (int64_t index = 0; index < access.array.rank; ++index)
     if (!access.subscripts[index].isScalar)
       buffer.triplets.emplace_back(index, access.axes[buffer.triplets.size()]);
@@ -154,6 +156,7 @@ Buffer Planner::makeBuffer(size_t operand) const {
 
 std::vector<Buffer *> Planner::listBuffers() const {
   std::vector<Buffer *> buffers;
+  buffers.reserve(plan.inputs.size() + 1);
   for (Buffer &input : plan.inputs)
     buffers.push_back(&input);
   if (plan.results)
@@ -208,8 +211,7 @@ void Planner::placeResults() {
   if (!node || !std::ranges::includes(node->getRanks(), plan.peers))
     return;
   for (int64_t peer : plan.peers)
-    plan.members.push_back(std::ranges::lower_bound(node->getRanks(), peer) -
-                           node->getRanks().begin());
+    plan.members.push_back(node->memberOf(peer));
 }
 
 void Planner::cutRounds() {
@@ -262,9 +264,9 @@ void Planner::cutRounds() {
     if (plan.results && plan.results->isWhole && isKept(axis))
       rooms[axis] = wholeRooms[axis];
     const Side::Axis &own = homeSide.axes[axis];
-    plan.axes.push_back({own.section, own.coordinate,
-                         Rounds(own.section, rooms[axis], units[axis]),
-                         std::vector<Track>(plan.streamCount)});
+    plan.axes.emplace_back(own.section, own.coordinate,
+                           Rounds(own.section, rooms[axis], units[axis]),
+                           plan.streamCount);
     plan.loops.insert(isKept(axis)
                           ? plan.loops.end()
                           : plan.loops.begin() +

@@ -18,32 +18,37 @@ namespace hpf::runtime {
 struct ComputePlan final : Plan {
   /// A dimension of the iterations.
   struct Axis {
+    Axis(const layout::Section &home, int64_t coordinate,
+         const layout::Rounds &rounds, size_t streamCount)
+        : home(home), coordinate(coordinate), rounds(rounds),
+          tracks(streamCount) {}
+
     /// Makes `round` the current one.
     void seek(int64_t next);
 
     layout::Section home;
-    int64_t coordinate = 0;
+    int64_t coordinate;
     layout::Rounds rounds;
     /// One for each stream.
     std::vector<layout::Track> tracks;
 
     int64_t round = -1;
-    std::vector<layout::Range> ranges = {};
+    std::vector<layout::Range> ranges;
     /// What this rank owns of the round, and the first such iteration.
-    std::vector<layout::Strip> strips = {};
+    std::vector<layout::Strip> strips;
     int64_t firstOwned = 0;
   };
 
   /// Holds the elements of an input, or the results of a reduction.
   struct Buffer {
-    int64_t operand;
+    int64_t operand = 0;
     std::unique_ptr<Array> array;
     /// For each triplet, the dimension of the array and of the iterations.
-    std::vector<std::pair<int64_t, int64_t>> triplets = {};
+    std::vector<std::pair<int64_t, int64_t>> triplets;
     /// Whether it holds all rounds at once.
     bool isWhole = false;
     int64_t capacity = 1;
-    Window window = {};
+    Window window;
   };
 
   /// An operand that is read or written where it is.
@@ -91,9 +96,9 @@ struct ComputePlan final : Plan {
   /// Whether the statement is a single nest, which `nest` already holds.
   bool keepsNest = false;
 
-  /// Set if this rank's work is a single box of residents that cannot be views
-  /// of each other. Their offsets then lead to its first iteration.
-  std::optional<Box> onlyBox;
+  /// Has lines if this rank's work is a single box of residents that cannot be
+  /// views of each other. Their offsets then lead to its first iteration.
+  Box onlyBox;
   std::vector<layout::Stream> onlyStreams;
 };
 
