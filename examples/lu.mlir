@@ -8,16 +8,17 @@
 !matrix = !hpf.array<?x?xf64, [cyclic(?), cyclic(?)] onto [?, ?]>
 
 // The elements are scattered over [-0.5, 0.5).
-func.func @make_matrix(%n: index, %block: index, %gridRows: index,
+func.func @make_matrix(%m: index, %n: index, %block: index, %gridRows: index,
                        %gridColumns: index) -> !matrix {
   %c1 = arith.constant 1 : index
-  %end = arith.subi %n, %c1 : index
-  %a = hpf.create(%n, %n, %block, %block, %gridRows, %gridColumns) : !matrix
-  hpf.forall %a[0:%end, 0:%end] : !matrix at (%i, %j) {
+  %bottom = arith.subi %m, %c1 : index
+  %right = arith.subi %n, %c1 : index
+  %a = hpf.create(%m, %n, %block, %block, %gridRows, %gridColumns) : !matrix
+  hpf.forall %a[0:%bottom, 0:%right] : !matrix at (%i, %j) {
     %multiplier = arith.constant 6364136223846793005 : i64
     %c32 = arith.constant 32 : i64
     %scale = arith.constant 0x3BF0000000000000 : f64 // 2^-64
-    %columnStart = arith.muli %j, %n : index
+    %columnStart = arith.muli %j, %m : index
     %position = arith.addi %columnStart, %i : index
     %number = arith.index_cast %position : index to i64
     %spread = arith.muli %number, %multiplier : i64
@@ -49,8 +50,9 @@ func.func private @solve(%a: !matrix, %first: index, %last: index,
         : (index, index) -> (index, index)
     func.call @solve(%a, %first, %below, %left, %right)
         : (!matrix, index, index, index, index) -> ()
-    hpf.matmul %a[%above:%last, %left:%right] -= %a[%above:%last, %first:%below],
-        %a[%first:%below, %left:%right] : !matrix, !matrix, !matrix
+    hpf.matmul %a[%above:%last, %left:%right]
+        -= %a[%above:%last, %first:%below], %a[%first:%below, %left:%right]
+        : !matrix, !matrix, !matrix
     func.call @solve(%a, %above, %last, %left, %right)
         : (!matrix, index, index, index, index) -> ()
   }
@@ -59,7 +61,8 @@ func.func private @solve(%a: !matrix, %first: index, %last: index,
 
 // Brings the largest element of a[k:end, k] to the diagonal and divides those
 // below by it. Returns the row that it came from.
-func.func private @eliminate(%a: !matrix, %k: index, %end: index) -> index {
+func.func private @eliminate(%a: !matrix, %spare: !matrix, %k: index,
+                             %end: index) -> index {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %largest, %distance = hpf.reduce max location
@@ -70,9 +73,9 @@ func.func private @eliminate(%a: !matrix, %k: index, %end: index) -> index {
   %row = arith.addi %k, %distance : index
   %isBelow = arith.cmpi sgt, %distance, %c0 : index
   scf.if %isBelow {
-    // Shifting a section of two rows swaps them.
-    hpf.cshift %a[%k:%row:%distance, 0:%end] = %a[%k:%row:%distance, 0:%end]
-        dim 0 by %c1 : !matrix, !matrix
+    hpf.section_assign %spare[0, 0:%end] = %a[%k, 0:%end] : !matrix, !matrix
+    hpf.section_assign %a[%k, 0:%end] = %a[%row, 0:%end] : !matrix, !matrix
+    hpf.section_assign %a[%row, 0:%end] = %spare[0, 0:%end] : !matrix, !matrix
   }
   %next = arith.addi %k, %c1 : index
   hpf.forall %a[%next:%end, %k] : !matrix
@@ -87,23 +90,24 @@ func.func private @eliminate(%a: !matrix, %k: index, %end: index) -> index {
 }
 
 // Factors a[first:end, first:last]. Row k changes places with row pivots[k].
-func.func @factor(%a: !matrix, %first: index, %last: index, %end: index,
-                  %pivots: memref<?xindex>) {
+// The matrix %spare holds a row meanwhile.
+func.func @factor(%a: !matrix, %spare: !matrix, %first: index, %last: index,
+                  %end: index, %pivots: memref<?xindex>) {
   %hasHalves = arith.cmpi slt, %first, %last : index
   scf.if %hasHalves {
     %below, %above = func.call @halve(%first, %last)
         : (index, index) -> (index, index)
-    func.call @factor(%a, %first, %below, %end, %pivots)
-        : (!matrix, index, index, index, memref<?xindex>) -> ()
+    func.call @factor(%a, %spare, %first, %below, %end, %pivots)
+        : (!matrix, !matrix, index, index, index, memref<?xindex>) -> ()
     func.call @solve(%a, %first, %below, %above, %last)
         : (!matrix, index, index, index, index) -> ()
     hpf.matmul %a[%above:%end, %above:%last] -= %a[%above:%end, %first:%below],
         %a[%first:%below, %above:%last] : !matrix, !matrix, !matrix
-    func.call @factor(%a, %above, %last, %end, %pivots)
-        : (!matrix, index, index, index, memref<?xindex>) -> ()
+    func.call @factor(%a, %spare, %above, %last, %end, %pivots)
+        : (!matrix, !matrix, index, index, index, memref<?xindex>) -> ()
   } else {
-    %row = func.call @eliminate(%a, %first, %end)
-        : (!matrix, index, index) -> index
+    %row = func.call @eliminate(%a, %spare, %first, %end)
+        : (!matrix, !matrix, index, index) -> index
     memref.store %row, %pivots[%first] : memref<?xindex>
   }
   return
@@ -116,11 +120,13 @@ func.func @main() {
   %end = arith.constant 99 : index
   %block = arith.constant 8 : index
   %ranks = hpf.num_ranks
-  %a = call @make_matrix(%n, %block, %c1, %ranks)
-      : (index, index, index, index) -> !matrix
+  %a = call @make_matrix(%n, %n, %block, %c1, %ranks)
+      : (index, index, index, index, index) -> !matrix
+  %spare = call @make_matrix(%c1, %n, %block, %c1, %ranks)
+      : (index, index, index, index, index) -> !matrix
   %pivots = memref.alloca(%n) : memref<?xindex>
-  call @factor(%a, %c0, %end, %end, %pivots)
-      : (!matrix, index, index, index, memref<?xindex>) -> ()
+  call @factor(%a, %spare, %c0, %end, %end, %pivots)
+      : (!matrix, !matrix, index, index, index, memref<?xindex>) -> ()
 
   %one = arith.constant 1.0 : f64
   %determinant = scf.for %k = %c0 to %n step %c1
@@ -138,6 +144,7 @@ func.func @main() {
   scf.if %isFirst {
     vector.print %determinant : f64
   }
+  hpf.free %spare : !matrix
   hpf.free %a : !matrix
   return
 }

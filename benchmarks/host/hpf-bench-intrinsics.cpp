@@ -142,8 +142,12 @@ static void measureGups(const char *library, int64_t repeats, int64_t size,
 static void measureLU(const char *library, int64_t repeats, int64_t n,
                       int64_t block, int64_t gridRows) {
   int64_t gridColumns = hpfNumRanks() / gridRows;
-  auto *matrix = call<Descriptor *>(library, "make_matrix", n, block, gridRows,
-                                    gridColumns);
+  auto makeMatrix = [&](int64_t rows) {
+    return call<Descriptor *>(library, "make_matrix", rows, n, block, gridRows,
+                              gridColumns);
+  };
+  Descriptor *matrix = makeMatrix(n);
+  Descriptor *spare = makeMatrix(1);
   auto own = viewLocalPart<double>(matrix);
   const std::vector<double> original(own.begin(), own.end());
   std::vector<double> peers(own.size());
@@ -166,8 +170,8 @@ static void measureLU(const char *library, int64_t repeats, int64_t n,
             std::ranges::copy(original, peers.begin());
           },
           {[&] {
-             call(library, "factor", matrix, kZero, n - 1, n - 1, pivots.data(),
-                  pivots.data(), kZero, n, int64_t{1});
+             call(library, "factor", matrix, spare, kZero, n - 1, n - 1,
+                  pivots.data(), pivots.data(), kZero, n, int64_t{1});
            },
            [&] {
              pdgetrf_(&order, &order, peers.data(), &one, &one, descriptor,

@@ -40,7 +40,7 @@ func.func @main() {
   hpf.cshift %b[0:7] = %a[0:7] dim 0 by %c1 : !v, !v
   // Rank 1 sends four indices and values, and rank 0 does all updates.
   // CHECK-NEXT: .mlir:[[@LINE+2]]:3 64 hpf.indirect_write addi
-  // STATS: {{^ +1 .* 64 +1 +2.00 .*}}.mlir:[[@LINE+1]]:3
+  // STATS: {{^ +1 .* 64 +0 +2.00 .*}}.mlir:[[@LINE+1]]:3
   hpf.indirect_write addi %b[0:7] at (%a[0:7] : !v) = %a[0:7] : !v, !v
   return
 }

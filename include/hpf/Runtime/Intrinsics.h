@@ -91,7 +91,7 @@ struct Locator {
   /// The index's template cell. Its owner's coordinate is
   /// `cell / blockSize - cell / courseSize * processors`.
   Progression cell;
-  Divisor blockSize;
+  int64_t blockSize = 1;
   Divisor courseSize;
   int64_t processors = 1;
   int64_t rankStride = 0;
@@ -143,7 +143,8 @@ struct Bucket {
 
 struct IndirectKernels {
   /// Appends each iteration to the bucket with the number of its owner.
-  void (*route)(const IndexedArray *, const Batch *, Bucket *buckets);
+  void (*route)(const IndexedArray *, const Batch *, Bucket *buckets,
+                int64_t bucketCount);
   /// Reads or updates elements that this rank holds.
   void (*access)(const IndexedArray *, const Batch *);
   /// In a read, copies consecutive `values` to their `targets`.

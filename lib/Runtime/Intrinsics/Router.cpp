@@ -1,6 +1,7 @@
 //===- Router.cpp - Taking iterations to their owners ---------------------===//
 
 #include "Router.h"
+#include "../Node.h"
 
 #include <bit>
 
@@ -32,7 +33,7 @@ static Locator makeLocator(const Side::Axis &axis, int64_t origin,
   Locator locator;
   locator.cell =
       startAt(origin, dimension.cell(section.first), section.cellStride());
-  locator.blockSize = makeDivisor(dimension.blockSize);
+  locator.blockSize = dimension.blockSize;
   locator.courseSize = makeDivisor(dimension.courseSize());
   locator.processors = dimension.processors;
   locator.rankStride = axis.rankStride;
@@ -110,19 +111,71 @@ Router::Router(const Indirection &indirection, const int64_t *origins,
 
   // The buckets stay in the second-level cache, unless there are very many.
   constexpr int64_t kRecordsInAllBuckets = 1 << 15;
-  constexpr int64_t kLeastCapacity = 256;
+  constexpr int64_t kLeastCapacity = 64;
   capacity = std::min(iterations,
                       std::max(kRecordsInAllBuckets / ranks, kLeastCapacity));
-  outgoing.allocate(ranks, capacity * recordBytes);
-  incoming.allocate(ranks, capacity * recordBytes);
-  if (indirection.isRead) {
-    targets.allocate(ranks, capacity * int64_t{sizeof(char *)});
-    answers.allocate(ranks, capacity * elementBytes);
-    replies.allocate(ranks, capacity * elementBytes);
-  }
+  allocateSlots();
+  meetNeighbours();
   transfers = context.transport->makeTransfers();
   buckets.resize(ranks);
   emptyBuckets();
+}
+
+Router::~Router() {
+  if (node)
+    node->getPool().free(block);
+}
+
+namespace {
+/// Fresh pages would cost more than the round that fills them.
+struct Scratch final : Plan {
+  explicit Scratch(int64_t size)
+      : memory(std::make_unique_for_overwrite<char[]>(size)) {
+    bytes = size;
+  }
+
+  std::shared_ptr<char[]> memory;
+};
+} // namespace
+
+void Router::allocateSlots() {
+  int64_t isRead = indirection.isRead;
+  std::pair<Slots *, int64_t> itemBytes[] = {
+      {&outgoing, recordBytes},
+      {&incoming, recordBytes},
+      {&targets, isRead * sizeof(char *)},
+      {&answers, isRead * elementBytes},
+      {&replies, isRead * elementBytes}};
+  int64_t total = 0;
+  for (auto [slots, bytes] : itemBytes) {
+    slots->bytes = roundUp(capacity * bytes, kCacheLineBytes);
+    total += slots->bytes * std::ssize(peers);
+  }
+  total = std::bit_ceil<uint64_t>(total);
+  memory = context.plans
+               .get<Scratch>({&total, 1},
+                             [&] { return std::make_unique<Scratch>(total); })
+               ->memory;
+  char *next = memory.get();
+  for (auto [slots, bytes] : itemBytes)
+    slots->start = std::exchange(next, next + slots->bytes * std::ssize(peers));
+}
+
+void Router::meetNeighbours() {
+  Node *shared = context.transport->getNode();
+  if (!shared)
+    return;
+  Meter::Scope scope(context.meter, &HpfCosts::communication);
+  std::optional<SharedPool::Block> granted =
+      shared->getPool().allocate(outgoing.bytes * std::ssize(peers));
+  if (!granted)
+    return;
+  node = shared;
+  block = *granted;
+  outgoing.start = node->addressOf(block);
+  for (int64_t member = 0; int64_t rank : node->getRanks())
+    peers[rank].member = member++;
+  peers[self].member.reset();
 }
 
 void Router::emptyBuckets() {
@@ -153,7 +206,8 @@ void Router::add(Batch batch) {
         runRound(/*hasMore=*/true);
     }
     batch.count = std::min(left, room);
-    indirection.kernels.route(&array, &batch, buckets.data());
+    indirection.kernels.route(&array, &batch, buckets.data(),
+                              std::ssize(buckets));
     room -= batch.count;
     batch.values.address += batch.count * batch.values.stride;
     for (Strided &index : batch.indices)
@@ -193,9 +247,14 @@ void Router::receive(int64_t sender, char *data, int64_t bytes) {
   ++context.meter.costs.messages;
 }
 
-void Router::wait() {
+template <typename Condition>
+void Router::waitUntil(Condition isMet) {
   Meter::Scope scope(context.meter, &HpfCosts::communication);
-  context.transport->wait(*transfers);
+  context.transport->waitUntil(isMet);
+}
+
+void Router::wait() {
+  waitUntil([&] { return transfers->test(); });
 }
 
 void Router::runRound(bool hasMore) {
@@ -205,6 +264,9 @@ void Router::runRound(bool hasMore) {
       serve(sender);
   if (indirection.isRead)
     deliverReplies();
+  for (const Peer &peer : peers)
+    if (peer.member)
+      waitUntil([&] { return node->isReleased(*peer.member); });
   emptyBuckets();
 }
 
@@ -218,15 +280,21 @@ void Router::exchangeRecords(bool hasMore) {
       peer.received = peer.sent;
       continue;
     }
+    if (peer.member && peer.sent.count != 0)
+      node->offer(*peer.member,
+                  {block.segment, block.offset + peer.bucket * outgoing.bytes,
+                   outgoing.bytes});
     transfers->receive(rank, &peer.received, sizeof(Header));
     transfers->send(rank, &peer.sent, sizeof(Header));
   }
   wait();
   for (int64_t rank = 0; rank < std::ssize(peers); ++rank) {
     const Peer &peer = peers[rank];
-    if (rank != self && peer.received.count != 0)
+    if (rank == self || peer.member)
+      continue;
+    if (peer.received.count != 0)
       receive(rank, incoming[rank], peer.received.count * recordBytes);
-    if (rank != self && peer.sent.count != 0)
+    if (peer.sent.count != 0)
       transfers->send(rank, outgoing[peer.bucket],
                       peer.sent.count * recordBytes);
   }
@@ -234,8 +302,18 @@ void Router::exchangeRecords(bool hasMore) {
 }
 
 void Router::serve(int64_t sender) {
-  char *field =
-      sender == self ? outgoing[peers[self].bucket] : incoming[sender];
+  const Peer &peer = peers[sender];
+  if (!peer.member)
+    return serve(sender == self ? outgoing[peer.bucket] : incoming[sender],
+                 sender);
+  waitUntil([&] { return node->hasOffer(*peer.member); });
+  serve(node->getOffer(*peer.member), sender);
+  node->release(*peer.member);
+  context.meter.costs.bytes += peer.received.count * recordBytes;
+}
+
+void Router::serve(char *records, int64_t sender) {
+  char *field = records;
   Batch batch = {peers[sender].received.count};
   for (size_t index = 0; index < indirection.indices.size(); ++index) {
     batch.indices[index] = {field, recordBytes};

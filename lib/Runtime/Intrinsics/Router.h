@@ -3,7 +3,8 @@
 // A rank sorts its iterations into one bucket for each owner. When a bucket is
 // nearly full, all ranks exchange theirs in a *round*, and each serves what it
 // got in the order of the senders. So buffers have a fixed size whatever the
-// indices are, and the order of updates does not depend on timing.
+// indices are, and the order of updates does not depend on timing. Ranks of
+// one node read each other's buckets in place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,9 @@ public:
   /// No rank has more than `iterations`, which is positive.
   Router(const Indirection &indirection, const int64_t *origins,
          int64_t iterations);
+  Router(const Router &) = delete;
+  Router &operator=(const Router &) = delete;
+  ~Router();
 
   /// How many iterations one round is sure to take.
   int64_t getCapacity() const { return capacity; }
@@ -57,32 +61,33 @@ private:
 
     /// The bucket that it gets. Replicas get the same.
     int64_t bucket = kNoBucket;
+    /// Its number in the node, if it reads the buckets where they lie.
+    std::optional<int64_t> member;
     Header sent;
     Header received;
   };
 
-  /// A slot of `capacity` items for each rank.
-  class Slots {
-  public:
-    void allocate(int64_t ranks, int64_t bytesEach) {
-      bytes = bytesEach;
-      memory = std::make_unique_for_overwrite<char[]>(ranks * bytes);
-    }
-    char *operator[](int64_t rank) const { return &memory[rank * bytes]; }
+  /// A slot for each rank.
+  struct Slots {
+    char *operator[](int64_t rank) const { return start + rank * bytes; }
 
-  private:
-    std::unique_ptr<char[]> memory;
+    char *start = nullptr;
     int64_t bytes = 0;
   };
 
+  void allocateSlots();
+  void meetNeighbours();
   void emptyBuckets();
   int64_t countRecords(int64_t bucket) const;
   void runRound(bool hasMore);
   void exchangeRecords(bool hasMore);
   void serve(int64_t sender);
+  void serve(char *records, int64_t sender);
   void deliverReplies();
   void receive(int64_t sender, char *data, int64_t bytes);
   void wait();
+  template <typename Condition>
+  void waitUntil(Condition isMet);
   bool hasAnyMore(int64_t ranks) const;
 
   const Indirection &indirection;
@@ -100,6 +105,10 @@ private:
   int64_t capacity = layout::kNever;
   /// How many more iterations every bucket is known to have room for.
   int64_t room = 0;
+  std::shared_ptr<char[]> memory;
+  /// Unless the node is null, `outgoing` lies in this block of its pool.
+  Node *node = nullptr;
+  SharedPool::Block block;
   Slots outgoing;
   Slots incoming;
   /// For reads only.
