@@ -149,7 +149,7 @@ class Jobs:
 def measure_speed(bench: Bench, cases: re.Pattern[str],
                   seconds: float) -> Iterator[Target]:
     """Every parameter is known only at run time."""
-    times = {}
+    times: dict[str, list[float]] = {}
     for ranks in (1, 2):
         jobs = Jobs(bench, ranks)
         for name, k, size in product(KERNELS, (None, 8)[:ranks], SIZES):
