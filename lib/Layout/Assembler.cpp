@@ -62,6 +62,7 @@ static void prefetchLaterLine(std::vector<int64_t> &words,
 void layout::assemble(std::span<const Passage> passages, int64_t slots,
                       std::vector<int64_t> &words) {
   std::vector<size_t> starts;
+  starts.reserve(passages.size() > 1 ? passages.size() : 0);
   for (size_t index = 0; index < passages.size(); ++index) {
     const Passage &passage = passages[index];
     size_t first = index + 1 - passage.loopPassages;

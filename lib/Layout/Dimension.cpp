@@ -30,7 +30,15 @@ int64_t Dimension::heldBefore(int64_t processor, int64_t index) const {
 }
 
 int64_t Dimension::address(int64_t index) const {
-  return heldBefore(owner(index), index) + ghostsBefore(*this, index);
+  int64_t origin = cell(0);
+  if (alignStride != 1 || origin < 0 || origin >= courseSize())
+    return heldBefore(owner(index), index) + ghostsBefore(*this, index);
+  // Plans spend most of their time here, and that in divisions.
+  int64_t block = (origin + index) / blockSize;
+  int64_t offset = (origin + index) % blockSize;
+  int64_t missing = std::clamp<int64_t>(origin - block % processors * blockSize,
+                                        0, blockSize);
+  return block / processors * pitch + offset - missing;
 }
 
 int64_t Dimension::localExtent(int64_t processor) const {

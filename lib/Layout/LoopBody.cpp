@@ -32,10 +32,11 @@ double LoopBody::plainCost(const Move &move) const {
 }
 
 double LoopBody::windowCost(Store store, int64_t picks) const {
-  bool blends = store == Store::Masked && options.vectorBytes < kMaxVectorBytes;
+  double maskCost = options.vectorBytes < kMaxVectorBytes ? 1 : 0.5;
   // Further picks run in a loop, each waiting for the one before.
   int64_t rolled = std::max<int64_t>(picks - kMaxUnrolledPicks, 0);
-  return (blends ? 2 : 1) + 1.5 * static_cast<double>(picks + rolled);
+  return 1 + (store == Store::Masked ? maskCost : 0) +
+         1.5 * static_cast<double>(picks + rolled);
 }
 
 std::vector<int64_t> &LoopBody::startEntry(Opcode opcode, int64_t picks) {

@@ -147,6 +147,8 @@ Moves layout::movesToStore(const Pattern &pattern, int64_t elementBytes,
 std::vector<Moves> layout::movesToPack(const Pattern &pattern,
                                        int64_t elementBytes, int64_t ownUnit) {
   std::vector<Moves> moves(pattern.partners.size());
+  for (Moves &ofPartner : moves)
+    ofPartner.reserve(pattern.pieces.size() / moves.size() + 1);
   forEachPiece(pattern, elementBytes, ownUnit,
                [&](const Pattern::Piece &piece, Move move) {
                  std::swap(move.target, move.source);

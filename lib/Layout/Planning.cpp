@@ -64,9 +64,12 @@ TileCut TileCutter::cutNext(const Section &target, const Section &source) {
 
 int64_t layout::elementsToPayForWindows(const Pattern &pattern) {
   constexpr int64_t kUsesToPayOff = 48;
-  return kUsesToPayOff *
-         std::min(pattern.count, 512 * std::ssize(pattern.stretches) +
-                                     8 * std::ssize(pattern.pieces));
+  // Even the shortest pattern takes some microseconds in cold code.
+  constexpr int64_t kFewestElements = int64_t{1} << 14;
+  return kFewestElements +
+         kUsesToPayOff *
+             std::min(pattern.count, 512 * std::ssize(pattern.stretches) +
+                                         8 * std::ssize(pattern.pieces));
 }
 
 int64_t layout::lastCacheBytes() {

@@ -17,6 +17,7 @@ add_library(HPFRuntime STATIC
   Lines.cpp
   MPITransport.cpp
   Main.cpp
+  Manifest.cpp
   Node.cpp
   PlanCache.cpp
   Play.cpp

@@ -6,7 +6,6 @@
 #include "Sweep.h"
 
 #include <cstring>
-#include <ranges>
 
 using namespace hpf;
 using namespace hpf::layout;
@@ -45,8 +44,9 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
 
   ++plan->executions;
   targetData = target.data + plan->target.offset;
-  readsFirst = (isOneArray ? plan->route.overlaps : target.mayAlias(source)) ||
-               context.settings.method == Settings::Method::Phased;
+  bool readsFirst =
+      (isOneArray ? plan->route.overlaps : target.mayAlias(source)) ||
+      context.settings.method == Settings::Method::Phased;
   // Trays have no room for a whole source, and the other ranks, which know
   // nothing of this one's aliases, count on them.
   char *sourceStorage = plan->route.stages && std::exchange(readsFirst, false)
@@ -54,7 +54,8 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
                             : source.data;
   sourceData = sourceStorage + plan->source.offset;
   openedSteps = 0;
-  avoidsBuffers = order == Order::Ascending && !readsFirst;
+  terms = {readsFirst, order == Order::Ascending && !readsFirst,
+           context.meter.isOn()};
   if (readsFirst)
     freeWindow = kNever;
   else
@@ -125,105 +126,33 @@ void Exchange::leaveNeighbours() {
 // Opening a tile
 //===----------------------------------------------------------------------===//
 
-Exchange::Parcel Exchange::makeParcel(int64_t peer, const Portion::Share &share,
-                                      char *data) const {
-  Parcel parcel = {peer, share.channel,
-                   share.elements * plan->target.elementBytes, nullptr, true};
-  Node *node = plan->route.stages ? context.transport->getNode() : nullptr;
-  if (node && node->contains(peer)) {
-    parcel.member = node->memberOf(peer);
-  } else if (avoidsBuffers && share.offset) {
-    parcel.address = data + *share.offset;
-    parcel.isBuffered = false;
+const Manifest &Exchange::findManifest(Step &step) {
+  if (plan->executions == 1 || !plan->tiling.hasOneTile()) {
+    step.listed.assign(context, *plan, position, terms, storeChannels);
+    return step.listed;
   }
-  return parcel;
-}
-
-void Exchange::listOutgoing(Step &step) {
-  if (!plan->route.needsMessages && !readsFirst)
-    return;
-  plan->packSlicer.slice(plan->tiling, position, {context.plans, *plan},
-                         plan->executions, step.source);
-  if (step.source.slices.empty())
-    return;
-
-  Node *node = plan->route.shares ? context.transport->getNode() : nullptr;
-  auto needsParcel = [&](int64_t receiver) {
-    if (receiver == context.getRank())
-      return readsFirst;
-    return plan->serves(receiver) && !(node && node->contains(receiver));
-  };
-  plan->packSlicer.listShares(step.source, shares);
-  for (const Portion::Share &share : shares)
-    for (int64_t replica : plan->targetReplicas)
-      if (int64_t receiver = plan->targetGrid.rankAt(share.rank + replica);
-          needsParcel(receiver))
-        step.outgoing.push_back(makeParcel(receiver, share, sourceData));
-}
-
-void Exchange::listIncoming(Step &step) {
-  plan->storeSlicer.slice(plan->tiling, position, {context.plans, *plan},
-                          plan->executions, step.target);
-  step.hasStores = !step.target.slices.empty();
-  if (!step.hasStores ||
-      !(plan->route.needsMessages || readsFirst || context.meter.isOn()))
-    return;
-
-  step.hasStores = false;
-  HpfCosts &costs = context.meter.costs;
-  plan->storeSlicer.listShares(step.target, shares);
-  for (const Portion::Share &share : shares) {
-    Parcel parcel =
-        makeParcel(plan->sourceGrid.rankAt(share.rank + plan->sourceReplica),
-                   share, targetData);
-    bool isStorage =
-        storeChannels[share.channel].kind == Channel::Kind::Storage;
-    step.hasStores |= isStorage || parcel.isBuffered;
-    if (!isStorage)
-      step.incoming.push_back(parcel);
-    costs.elements += share.elements;
-    if (parcel.peer != context.getRank()) {
-      costs.bytes += parcel.bytes;
-      costs.messages += isStorage ? 0 : 1;
-    }
+  if (!plan->manifest || plan->manifest->terms != terms) {
+    Manifest &kept =
+        plan->manifest ? *plan->manifest : plan->manifest.emplace();
+    int64_t oldBytes = kept.bytes();
+    kept.assign(context, *plan, position, terms, storeChannels);
+    context.plans.grow(*plan, kept.bytes() - oldBytes);
   }
+  return *plan->manifest;
 }
 
-void Exchange::assignBuffers(Step &step) {
-  // Parcels for the replicas of one channel share a buffer.
-  auto layOut = [](std::vector<Parcel> &parcels, auto needsRoom, char *buffer) {
-    int64_t start = 0;
-    int64_t end = 0;
-    int64_t channel = -1;
-    for (Parcel &parcel : parcels | std::views::filter(needsRoom)) {
-      if (std::exchange(channel, parcel.channel) != parcel.channel)
-        start =
-            std::exchange(end, end + roundUp(parcel.bytes, kCacheLineBytes));
-      if (buffer)
-        parcel.address = buffer + start;
-    }
-    return end;
-  };
-  if (!plan->route.stages)
-    step.sendBuffer =
-        allocate(layOut(step.outgoing, &Parcel::isBuffered, nullptr));
-  layOut(step.outgoing, &Parcel::isBuffered,
-         plan->route.stages
-             ? context.transport->getNode()->getTray(openedSteps % Node::kTrays)
-             : step.sendBuffer.get());
-
-  int64_t rank = context.getRank();
-  auto isDelivered = [&](const Parcel &parcel) {
-    return parcel.isBuffered && !parcel.member && parcel.peer != rank;
-  };
-  step.receiveBuffer = allocate(layOut(step.incoming, isDelivered, nullptr));
-  layOut(step.incoming, isDelivered, step.receiveBuffer.get());
-
-  // The own parcel is unpacked from where it was packed.
-  if (auto own = std::ranges::find(step.incoming, rank, &Parcel::peer);
-      own != step.incoming.end())
-    own->address =
-        std::ranges::find(step.outgoing, rank, &Parcel::peer)->address;
+char *Exchange::addressOf(const Step &step, const Parcel &parcel,
+                          char *array) const {
+  switch (parcel.place) {
+  case Parcel::Place::Array:
+    return array + parcel.offset;
+  case Parcel::Place::Outbox:
+    return step.outbox + parcel.offset;
+  case Parcel::Place::Inbox:
+    return step.inbox + parcel.offset;
+  default:
+    return context.transport->getNode()->getOffer(parcel.member.value_or(0));
+  }
 }
 
 Exchange::Step &Exchange::open() {
@@ -235,42 +164,42 @@ Exchange::Step &Exchange::open() {
   Step &step = *steps.emplace_back(std::move(spareSteps.back()));
   spareSteps.pop_back();
 
-  listOutgoing(step);
-  listIncoming(step);
+  const Manifest &manifest = *(step.manifest = &findManifest(step));
   hasTile = plan->tiling.findNext(position);
-  assignBuffers(step);
-  ++openedSteps;
+  freeWindow -= kStepBytes + manifest.parcelBytes;
+  if (terms.countsCosts)
+    accumulate(context.meter.costs, manifest.costs);
 
-  step.bytes = kStepBytes;
-  for (const auto *parcels : {&step.outgoing, &step.incoming})
-    for (const Parcel &parcel : *parcels)
-      step.bytes += parcel.bytes;
-  freeWindow -= step.bytes;
+  int64_t privateOutbox = plan->route.stages ? 0 : manifest.outboxBytes;
+  step.buffer = allocate(privateOutbox + manifest.inboxBytes);
+  step.inbox = step.buffer.get() + privateOutbox;
+  step.outbox =
+      plan->route.stages
+          ? context.transport->getNode()->getTray(openedSteps++ % Node::kTrays)
+          : step.buffer.get();
 
-  if (!step.incoming.empty()) {
+  if (!manifest.incoming.empty()) {
     Meter::Scope scope(context.meter, &HpfCosts::communication);
-    for (const Parcel &parcel : step.incoming)
+    for (const Parcel &parcel : manifest.incoming)
       if (parcel.peer != context.getRank() && !parcel.member)
-        step.receives->receive(parcel.peer, parcel.address, parcel.bytes);
+        step.receives->receive(parcel.peer, addressOf(step, parcel, targetData),
+                               parcel.bytes);
   }
   return step;
 }
 
 void Exchange::startSends(Step &step) {
-  if (step.outgoing.empty())
+  if (step.manifest->outgoing.empty())
     return;
   Meter::Scope scope(context.meter, &HpfCosts::communication);
-  // Each rank starts with the next one, so that not all aim at the same.
-  int64_t rank = context.getRank();
-  std::ranges::sort(step.outgoing, {}, [&](const Parcel &parcel) {
-    return std::pair(parcel.peer < rank, parcel.peer);
-  });
-  for (Parcel &parcel : step.outgoing)
+  for (const Parcel &parcel : step.manifest->outgoing) {
+    char *address = addressOf(step, parcel, sourceData);
     if (parcel.member)
-      parcel.offer = context.transport->getNode()->offerFromTray(
-          *parcel.member, parcel.address);
-    else if (parcel.peer != rank)
-      step.sends->send(parcel.peer, parcel.address, parcel.bytes);
+      step.offers.push_back(
+          context.transport->getNode()->offerFromTray(*parcel.member, address));
+    else if (parcel.peer != context.getRank())
+      step.sends->send(parcel.peer, address, parcel.bytes);
+  }
 }
 
 //===----------------------------------------------------------------------===//
@@ -281,11 +210,9 @@ void Exchange::awaitReceives(Step &step) {
   Meter::Scope scope(context.meter, &HpfCosts::communication);
   Transport &transport = *context.transport;
   Node *node = transport.getNode();
-  for (Parcel &parcel : step.incoming)
-    if (parcel.member) {
+  for (const Parcel &parcel : step.manifest->incoming)
+    if (parcel.member)
       transport.waitUntil([&] { return node->hasOffer(*parcel.member); });
-      parcel.address = node->getOffer(*parcel.member);
-    }
   transport.wait(*step.receives);
 }
 
@@ -293,24 +220,24 @@ void Exchange::awaitSends(Step &step) {
   Meter::Scope scope(context.meter, &HpfCosts::communication);
   Transport &transport = *context.transport;
   Node *node = transport.getNode();
-  for (const Parcel &parcel : step.outgoing)
+  auto offer = step.offers.begin();
+  for (const Parcel &parcel : step.manifest->outgoing)
     if (parcel.member)
-      transport.waitUntil(
-          [&] { return node->isReleased(*parcel.member, parcel.offer); });
+      transport.waitUntil([&, number = *offer++] {
+        return node->isReleased(*parcel.member, number);
+      });
   transport.wait(*step.sends);
 }
 
 void Exchange::retire() {
   Step &step = *steps.front();
-  if (!step.outgoing.empty())
+  if (!step.manifest->outgoing.empty())
     awaitSends(step);
-  freeWindow += step.bytes;
-  step.source.slices.clear();
-  step.target.slices.clear();
-  step.outgoing.clear();
-  step.incoming.clear();
-  step.sendBuffer.reset();
-  step.receiveBuffer.reset();
+  freeWindow += kStepBytes + step.manifest->parcelBytes;
+  step.listed.source.slices.clear();
+  step.listed.target.slices.clear();
+  step.offers.clear();
+  step.buffer.reset();
   spareSteps.push_back(std::move(steps.front()));
   steps.pop_front();
   --storedSteps;
@@ -318,17 +245,18 @@ void Exchange::retire() {
 
 const Tile *Exchange::present(Step &step, Tile::Phase phase) {
   bool packs = phase == Tile::Phase::Pack;
-  const Portion &portion = packs ? step.source : step.target;
+  const Manifest &manifest = *step.manifest;
+  const Portion &portion = packs ? manifest.source : manifest.target;
   presented = &step;
   tile.phase = phase;
   tile.data = packs ? sourceData : targetData;
   tile.channels = (packs ? packChannels : storeChannels).data();
   for (size_t axis = 0; axis < portion.slices.size(); ++axis)
     tile.ranges[axis] = portion.slices[axis]->range;
-  for (const Parcel &parcel : packs ? step.outgoing : step.incoming)
-    if (parcel.isBuffered) {
+  for (const Parcel &parcel : packs ? manifest.outgoing : manifest.incoming)
+    if (parcel.place != Parcel::Place::Array) {
       tile.channels[parcel.channel].kind = Channel::Kind::Buffer;
-      tile.channels[parcel.channel].address = parcel.address;
+      tile.channels[parcel.channel].address = addressOf(step, parcel, nullptr);
     }
   if (plan->vectorBytes != 0 && !lines.replay(*plan, tile))
     lines.start(*plan, portion, tile);
@@ -338,13 +266,14 @@ const Tile *Exchange::present(Step &step, Tile::Phase phase) {
 void Exchange::withdraw() {
   Step &step = *std::exchange(presented, nullptr);
   bool packs = tile.phase == Tile::Phase::Pack;
-  for (const Parcel &parcel : packs ? step.outgoing : step.incoming)
+  for (const Parcel &parcel :
+       packs ? step.manifest->outgoing : step.manifest->incoming) {
     tile.channels[parcel.channel].kind = Channel::Kind::Skip;
-  if (packs)
-    return startSends(step);
-  for (const Parcel &parcel : step.incoming)
-    if (parcel.member)
+    if (parcel.member && !packs)
       context.transport->getNode()->release(*parcel.member);
+  }
+  if (packs)
+    startSends(step);
 }
 
 void Exchange::finish() {
@@ -371,14 +300,14 @@ const Tile *Exchange::nextTile() {
     } else if (hasTile && freeWindow > 0 &&
                !(plan->route.stages && steps.size() == Node::kTrays)) {
       Step &step = open();
-      if (std::ranges::any_of(step.outgoing, &Parcel::isBuffered))
+      if (step.manifest->outboxBytes != 0)
         return present(step, Tile::Phase::Pack);
       startSends(step);
     } else {
       Step &step = *steps[storedSteps++];
-      if (!step.incoming.empty())
+      if (!step.manifest->incoming.empty())
         awaitReceives(step);
-      if (step.hasStores)
+      if (step.manifest->hasStores)
         return present(step, Tile::Phase::Store);
     }
   }

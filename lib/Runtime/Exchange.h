@@ -24,32 +24,19 @@ public:
   const Tile *nextTile() override;
 
 private:
-  /// What goes to one rank, or comes from it.
-  struct Parcel {
-    int64_t peer;
-    int64_t channel;
-    int64_t bytes;
-    /// In the array itself, unless it is buffered.
-    char *address;
-    bool isBuffered;
-    /// The peer's number in the node, if the parcel stays on its tray.
-    std::optional<int64_t> member = {};
-    int64_t offer = 0;
-  };
-
   /// A tile in flight.
   struct Step {
-    Portion source;
-    Portion target;
-    std::vector<Parcel> outgoing;
-    std::vector<Parcel> incoming;
+    /// The plan's, or `listed`.
+    const Manifest *manifest = nullptr;
+    Manifest listed;
+    char *outbox = nullptr;
+    /// The outbox unless that is a tray, and then the inbox.
+    std::shared_ptr<char> buffer;
+    char *inbox = nullptr;
+    /// The number of each offer of the tray, in the order of the parcels.
+    std::vector<int64_t> offers;
     std::unique_ptr<Transfers> sends;
     std::unique_ptr<Transfers> receives;
-    std::shared_ptr<char> sendBuffer;
-    std::shared_ptr<char> receiveBuffer;
-    bool hasStores = false;
-    /// How much of the window it takes.
-    int64_t bytes = 0;
   };
 
   std::shared_ptr<char> allocate(int64_t bytes);
@@ -59,11 +46,8 @@ private:
   void leaveNeighbours();
 
   Step &open();
-  void listOutgoing(Step &step);
-  void listIncoming(Step &step);
-  void assignBuffers(Step &step);
-  Parcel makeParcel(int64_t peer, const Portion::Share &share,
-                    char *data) const;
+  const Manifest &findManifest(Step &step);
+  char *addressOf(const Step &step, const Parcel &parcel, char *array) const;
   void startSends(Step &step);
   void awaitReceives(Step &step);
   void awaitSends(Step &step);
@@ -76,11 +60,7 @@ private:
   ExchangePlan *plan = nullptr;
   char *targetData = nullptr;
   char *sourceData = nullptr;
-  /// Whether everything is packed, the own part too, before anything is stored.
-  bool readsFirst = false;
-  /// Whether contiguous parts of the arrays serve as messages.
-  bool avoidsBuffers = false;
-
+  Manifest::Terms terms;
   /// Stands in for a source that the target might overwrite.
   std::shared_ptr<char> sourceCopy;
 
@@ -96,7 +76,6 @@ private:
   /// Between statements every channel is `Skip`.
   std::vector<Channel> packChannels;
   std::vector<Channel> storeChannels;
-  std::vector<Portion::Share> shares;
   std::vector<std::unique_ptr<Step>> spareSteps;
   Buffers buffers;
 };

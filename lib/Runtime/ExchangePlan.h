@@ -3,6 +3,7 @@
 #ifndef HPF_LIB_RUNTIME_EXCHANGEPLAN_H
 #define HPF_LIB_RUNTIME_EXCHANGEPLAN_H
 
+#include "Manifest.h"
 #include "StatementPlan.h"
 
 namespace hpf::runtime {
@@ -78,6 +79,8 @@ struct ExchangePlan final : StatementPlan {
   /// Both ends agree on these, though a few may have nothing in common.
   std::vector<Owner> owners;
   std::vector<int64_t> readers;
+  /// That of the only tile, from the second execution on.
+  std::optional<Manifest> manifest;
 
 private:
   void findNeighbours(const Assignment &assignment);

@@ -222,6 +222,17 @@ void LineWriter::writeLine(const int64_t *program, char *target) {
   used += kLineWords + options.slots;
 }
 
+void LineWriter::advanceBuffers(Channel *channels, int64_t lines) {
+  int64_t channelStride = other->axes[0].channelStride;
+  for (size_t slot = 0; slot < inner->partners.size(); ++slot) {
+    Channel &channel =
+        channels[inner->partners[slot].coordinate * channelStride];
+    if (channel.kind == Channel::Kind::Buffer)
+      channel.address += lines * inner->getPattern().partners[slot].count *
+                         options.elementBytes;
+  }
+}
+
 bool LineWriter::writeStore(char *ownData, Channel *channels) {
   int64_t elementBytes = options.elementBytes;
   int64_t channelStride = other->axes[0].channelStride;
@@ -247,10 +258,8 @@ bool LineWriter::writeStore(char *ownData, Channel *channels) {
     return false;
   writeLine(variant->programs[0], ownData);
 
-  for (int64_t slot = 0; hasBuffers && slot < options.slots; ++slot)
-    if (units[slot] == kBuffered)
-      channels[inner->partners[slot].coordinate * channelStride].address +=
-          inner->getPattern().partners[slot].count * elementBytes;
+  if (hasBuffers)
+    advanceBuffers(channels, 1);
   return true;
 }
 
@@ -265,15 +274,39 @@ bool LineWriter::writePack(char *ownData, Channel *channels) {
       continue;
     words[used + kLineWords] = reinterpret_cast<intptr_t>(ownData);
     writeLine(variant->programs[slot], channel.address);
-    channel.address +=
-        inner->getPattern().partners[slot].count * options.elementBytes;
   }
+  advanceBuffers(channels, 1);
   return true;
+}
+
+/// The last two rounds of lines were neighbours in one piece of dimension 1, so
+/// the rest of that piece goes on with the same steps.
+void LineWriter::extrapolate(size_t roundWords, Channel *channels) {
+  Cursor &cursor = cursors[0];
+  const int64_t *last = &words[used - roundWords];
+  if (roundWords == 0 || used >= kBatchWords || *last != *(last - roundWords))
+    return;
+  int64_t rounds = std::min<int64_t>(cursor.remaining - 1,
+                                     (kBatchWords - used) / roundWords);
+  for (size_t column = 0; column < roundWords; ++column) {
+    int64_t word = last[column];
+    int64_t step = word - *(last + column - roundWords);
+    for (int64_t round = 1; round <= rounds; ++round)
+      words[used + (round - 1) * roundWords + column] = word + round * step;
+  }
+  used += rounds * roundWords;
+  cursor.remaining -= rounds;
+  cursor.address += rounds * cursor.slice->getPattern().stride;
+  cursor.partnerAddress += rounds * cursor.slice->getPattern().partnerStride;
+  if (channels)
+    advanceBuffers(channels, rounds);
 }
 
 Line *LineWriter::writeBatch() {
   used = 0;
+  bool followsNeighbour = false;
   while (!isDone && used < kBatchWords) {
+    size_t roundStart = used;
     int64_t offset = inner->address * own->axes[0].localStride;
     int64_t channel = 0;
     for (size_t axis = 1; axis <= cursors.size(); ++axis) {
@@ -287,6 +320,10 @@ Line *LineWriter::writeBatch() {
     if (!(tile->phase == Tile::Phase::Pack ? writePack(ownData, channels)
                                            : writeStore(ownData, channels)))
       break;
+    if (followsNeighbour)
+      extrapolate(used - roundStart, channels);
+    followsNeighbour =
+        !transposes && !cursors.empty() && cursors[0].remaining > 2;
     isDone = std::ranges::none_of(cursors, &Cursor::advance);
     if (transposes && transposer.completesGroup()) {
       // The next group's transposition would overwrite this program.

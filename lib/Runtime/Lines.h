@@ -48,6 +48,8 @@ private:
 
   layout::Line *writeBatch();
   void record();
+  void extrapolate(size_t roundWords, Channel *channels);
+  void advanceBuffers(Channel *channels, int64_t lines);
 
   /// These return false if the batch has to end first.
   bool writeStore(char *own, Channel *channels);
