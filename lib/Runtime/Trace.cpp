@@ -86,16 +86,17 @@ static std::string readSourceLine(const std::string &site) {
 
 /// Where the trace lies until it is complete.
 static std::string getDraftPath(const std::string &path) {
-  return message(path, ".", getpid(), ".tmp");
+  return message(path.c_str(), ".", getpid(), ".tmp");
 }
 
 static layout::Problem checkWritable(const std::string &path) {
   std::error_code ignored;
   auto status = std::filesystem::status(path, ignored);
   if (exists(status) && !is_regular_file(status))
-    return message("HPF_TRACE is '", path, "', which is not a regular file");
+    return message("HPF_TRACE is '", path.c_str(),
+                   "', which is not a regular file");
   if (!std::ofstream(getDraftPath(path)))
-    return message("HPF_TRACE is '", path,
+    return message("HPF_TRACE is '", path.c_str(),
                    "', which cannot be written: ", std::strerror(errno));
   std::filesystem::remove(getDraftPath(path), ignored);
   return std::nullopt;
@@ -142,9 +143,9 @@ void Trace::endStatement(const char *site, const HpfCosts &costs) {
   auto found = descriptions.find(site);
   if (found == descriptions.end())
     found = descriptions
-                .emplace(site, message(R"("name":)", toJSON(site),
-                                       R"(,"args":{"source":)",
-                                       toJSON(readSourceLine(site))))
+                .emplace(site, R"("name":)" + toJSON(site) +
+                                   R"(,"args":{"source":)" +
+                                   toJSON(readSourceLine(site)))
                 .first;
   executions.push_back({span, &found->second, costs.bytes, costs.messages});
 }

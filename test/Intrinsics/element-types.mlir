@@ -8,6 +8,8 @@
 !counts = !hpf.array<256xindex, [cyclic(7)]>
 !bytes = !hpf.array<4xui8, [block]>
 !numbers = !hpf.array<4xcomplex<f32>, [cyclic]>
+!far = !hpf.array<256xindex, [d0 + 281474976710000] in
+    #hpf.template<281474976710656, [cyclic(49)]>>
 
 func.func @print(%x: f32) {
   %c0 = arith.constant 0 : index
@@ -56,6 +58,23 @@ func.func @main() {
   %countBits = arith.index_cast %count : index to i32
   %countShown = arith.sitofp %countBits : i32 to f32
   call @print(%countShown) : (f32) -> ()
+
+  // Owners are right in the last cells of the largest template.
+  // CHECK-NEXT: 0
+  %far = hpf.create : !far
+  hpf.forall %far[0:255] : !far at (%i) {
+    hpf.result %i : index
+  }
+  %read = hpf.create : !far
+  hpf.indirect_read %read[0:255] = %far[0:255] at (%far[255:0:-1] : !far)
+      : !far, !far
+  %wrong = hpf.reduce sum
+      with (%x = %read[0:255] : !far, %y = %far[255:0:-1] : !far) -> f32 {
+    %differs = arith.cmpi ne, %x, %y : index
+    %one = arith.uitofp %differs : i1 to f32
+    hpf.result %one : f32
+  }
+  call @print(%wrong) : (f32) -> ()
 
   // (1 + i)^4
   // CHECK-NEXT: -4

@@ -90,7 +90,8 @@ void CallbackBuilder::forEach(Value count, function_ref<void(Value)> body) {
 
 void CallbackBuilder::branch(Value condition, function_ref<void()> then,
                              function_ref<void()> otherwise) {
-  auto choice = scf::IfOp::create(*this, condition, bool(otherwise));
+  auto choice =
+      scf::IfOp::create(*this, condition, static_cast<bool>(otherwise));
   InsertionGuard guard(*this);
   setInsertionPointToStart(choice.thenBlock());
   then();

@@ -60,7 +60,7 @@ private:
   Value applyToParts(Value lhs, Value rhs);
   Value getPart(Value complex, int64_t position);
   Value makeComplex(Type type, Value real, Value imaginary);
-  Value getAddress(mlir::Operation *function);
+  Value getAddress(mlir::Operation *op);
 
   mlir::SymbolTable &symbols;
 };

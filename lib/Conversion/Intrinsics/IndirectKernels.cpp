@@ -384,9 +384,9 @@ Value hpf::buildIndirectKernels(CallbackBuilder &b,
   llvm::append_range(types, signature.indices);
   std::string action =
       signature.kind ? stringifyEnum(*signature.kind).str() : "read";
-  StringRef routed = signature.sendsValues ? "route.values"
-                     : signature.kind      ? "route.indices"
-                                           : "route.requests";
+  StringRef routed = signature.kind ? "route.indices" : "route.requests";
+  if (signature.sendsValues)
+    routed = "route.values";
 
   SmallVector<OpFoldResult> functions = {
       b.defineShared(routed, types, {b.pointer, b.pointer, b.pointer, b.word},

@@ -72,8 +72,8 @@ Intrinsic::Intrinsic(const char *site, std::span<const Argument> arguments)
     if (!array)
       return;
     if (array->context != &context) {
-      context.raise(site, message("the target and the ", getName(argument.role),
-                                  " belong to different contexts"));
+      context.raise(site, "the target and the " + getName(argument.role) +
+                              " belong to different contexts");
       return;
     }
     PerDimension<int64_t> &own = extents[shapes.size()] = array->getExtents();
