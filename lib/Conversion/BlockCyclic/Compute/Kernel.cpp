@@ -87,7 +87,7 @@ private:
   const BoxValues &box = groups.box;
   size_t output = groups.output;
   int64_t outputBytes;
-  std::optional<Combiner> combiner;
+  std::unique_ptr<Combiner> combiner;
   /// 0 if the region cannot run on vectors.
   int64_t lanes = 0;
   bool hasCheapMasks;
@@ -102,7 +102,7 @@ KernelBuilder::KernelBuilder(Emitter &emitter, ElementwiseOpInterface op,
       outputBytes(getElementBytes(op.getValue().getType())),
       hasCheapMasks(vectorBytes == 64) {
   if (auto reduce = dyn_cast<ReduceOp>(*op))
-    combiner.emplace(emitter, reduce);
+    combiner = std::make_unique<Combiner>(emitter, reduce);
   SmallVector<Value> varying;
   int64_t widest = outputBytes;
   for (const Source &source : groups.sources) {

@@ -43,7 +43,7 @@ private:
   ElementwiseOpInterface op;
   Emitter emitter;
   SmallVector<Access> accesses;
-  std::optional<Combiner> combiner;
+  std::unique_ptr<Combiner> combiner;
   /// The address of a partial result in the function's frame, or 0.
   Index identity;
 };
@@ -56,7 +56,7 @@ StatementLowering::StatementLowering(ElementwiseOpInterface op,
   auto reduce = dyn_cast<ReduceOp>(*op);
   if (!reduce)
     return;
-  combiner.emplace(emitter, reduce);
+  combiner = std::make_unique<Combiner>(emitter, reduce);
   // Words lack the alignment of the widest types.
   int64_t bytes = combiner->getBytes();
   Index words = emitter.stackWords(2 * llvm::divideCeil(bytes, kWordBytes));
