@@ -40,3 +40,6 @@ if(HPF_COSTA)
   file(CREATE_LINK ${HPF_COSTA}/lib/libcosta.so ${costa} SYMBOLIC)
   target_link_libraries(hpf-bench-scalapack PRIVATE ${costa})
 endif()
+
+add_executable(hpf-bench-stencil stencils/hpf-bench-stencil.cpp)
+target_link_libraries(hpf-bench-stencil PRIVATE HPFHost)

@@ -12,11 +12,11 @@ from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
 from rows import (classical, compute, fills, intrinsics, redistributions,
-                  resources, scalapack, transposes)
+                  resources, scalapack, stencils, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
         "plans", "compiler", "gups", "lu", "compute", "compute-resources",
-        "scalapack")
+        "scalapack", "stencils")
 
 
 def parse_options() -> argparse.Namespace:
@@ -69,6 +69,7 @@ def main() -> None:
                                          options.seconds / 10),
         "classical": lambda bench: classical.run(bench, options.cases,
                                                  options.seconds / 20),
+        "stencils": lambda bench: stencils.run(bench, options.cases),
         "memory": resources.measure_memory,
         "plans": resources.measure_plans,
         "compiler": resources.measure_compiler,

@@ -77,3 +77,40 @@ bool hpf::mayAlias(Value lhs, Value rhs) {
     return !isExclusive(lhs) && !isExclusive(rhs);
   return !isPrivate(lhs) && !isPrivate(rhs);
 }
+
+/// Whether only the statements that name `array` can reach it.
+static bool isConfined(Value array) {
+  auto isHandle = llvm::IsaPred<ArrayType, MemRefType>;
+  return array.getDefiningOp<CreateOp>() &&
+         llvm::all_of(array.getUsers(), [&](Operation *user) {
+           return isa_and_present<HPFDialect>(user->getDialect()) &&
+                  llvm::none_of(user->getResultTypes(), isHandle);
+         });
+}
+
+bool hpf::mayWrite(Operation *op, Value array,
+                   function_ref<bool(Operation *)> ignores) {
+  bool isReachable = !isConfined(array);
+  auto mayReach = [&](Value written) {
+    return isReachable ? !written || mayAlias(written, array)
+                       : written == array;
+  };
+  auto isWrite = [&](const MemoryEffects::EffectInstance &effect) {
+    return isa<MemoryEffects::Write, MemoryEffects::Free>(effect.getEffect()) &&
+           effect.getResource() != RuntimeResource::get() &&
+           mayReach(effect.getValue());
+  };
+  return op
+      ->walk<WalkOrder::PreOrder>([&](Operation *inner) {
+        if (ignores && ignores(inner))
+          return WalkResult::skip();
+        SmallVector<MemoryEffects::EffectInstance> effects;
+        if (auto described = dyn_cast<MemoryEffectOpInterface>(inner))
+          described.getEffects(effects);
+        else if (!inner->hasTrait<OpTrait::HasRecursiveMemoryEffects>())
+          effects.emplace_back(MemoryEffects::Write::get());
+        return llvm::any_of(effects, isWrite) ? WalkResult::interrupt()
+                                              : WalkResult::advance();
+      })
+      .wasInterrupted();
+}

@@ -17,4 +17,5 @@ add_hpf_library(HPFDriver
   ProcessorCheck.cpp
   Registration.cpp
   Target.cpp
-  LINK HPFBlockCyclic HPFExplain HPFIntrinsics HPFToLLVM HPFTransforms)
+  LINK HPFBlockCyclic HPFExplain HPFIntrinsics HPFStencils HPFToLLVM
+       HPFTransforms)

@@ -87,7 +87,7 @@ LogicalResult Compiler::lower(ModuleOp module) {
     buildStatementPipeline(manager, options.loops);
   else
     buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering),
-                           options.loops);
+                           options.loops, options.stencils);
   return manager.run(module);
 }
 

@@ -4,6 +4,7 @@
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Conversion/Intrinsics/Passes.h"
+#include "hpf/Conversion/Stencils/Passes.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
@@ -61,8 +62,14 @@ void hpf::buildStatementPipeline(OpPassManager &manager,
 
 void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
                                  std::unique_ptr<Pass> lowerBlockCyclic,
-                                 const LoopOptions &loops) {
+                                 const LoopOptions &loops,
+                                 const StencilOptions &stencils) {
   buildStatementPipeline(manager, loops);
+  if (stencils.optimize) {
+    manager.addPass(createFusePass({stencils.remarks}));
+    manager.addPass(createFormStencilsPass({stencils.remarks}));
+    manager.addPass(createExpireHalosPass());
+  }
   manager.addPass(createLowerIntrinsicsPass());
   manager.addPass(std::move(lowerBlockCyclic));
   addUpstreamLowerings(manager);

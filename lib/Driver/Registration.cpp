@@ -4,6 +4,7 @@
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Conversion/Intrinsics/Passes.h"
+#include "hpf/Conversion/Stencils/Passes.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "hpf/Driver/Pipeline.h"
@@ -22,6 +23,7 @@ void hpf::registerPasses() {
   registerHPFToLLVMPasses();
   registerIntrinsicsPasses();
   registerBlockCyclicPasses();
+  registerHPFStencilsPasses();
   registerHPFToLLVMPipeline();
   mlir::registerAllPasses();
 }

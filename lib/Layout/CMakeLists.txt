@@ -3,6 +3,7 @@ add_library(HPFLayout STATIC
   Assembler.cpp
   DeltaTable.cpp
   Dimension.cpp
+  Ghosts.cpp
   Grid.cpp
   Lattice.cpp
   LoopBody.cpp
@@ -18,6 +19,7 @@ add_library(HPFLayout STATIC
   Sets.cpp
   Shapes.cpp
   Strips.cpp
+  Stages.cpp
   WindowCutter.cpp
   )
 hpf_precompile_standard_headers(HPFLayout)

@@ -3,6 +3,7 @@
 #include "hpf/Layout/Grid.h"
 
 #include <algorithm>
+#include <ranges>
 
 using namespace hpf::layout;
 
@@ -54,6 +55,12 @@ int64_t Grid::replicaFor(int64_t rank) const {
     part += (axis.replicas.begin + copy) * axis.stride;
   }
   return part;
+}
+
+bool Grid::hasSameHolders(const Grid &other) const {
+  auto shared =
+      std::views::filter([](const Axis &axis) { return axis.processors > 1; });
+  return std::ranges::equal(axes | shared, other.axes | shared);
 }
 
 std::vector<int64_t> Grid::listReplicas() const {

@@ -10,6 +10,7 @@
 namespace hpf::runtime {
 
 class Context;
+class Halo;
 
 /// For each dimension of a section, some ranges of its iterations.
 using Window = std::vector<std::vector<layout::Range>>;
@@ -48,6 +49,8 @@ struct Array : Descriptor {
   layout::Grid grid;
   /// The dimension with the least stride, as far as all ranks agree on one.
   int64_t fastest = 0;
+  /// Null until a stencil uses the array.
+  std::shared_ptr<Halo> halo;
   Storage storage = Storage::Callers;
   SharedPool::Block block;
   /// Unless it is null, only these iterations have storage, and an assignment

@@ -33,6 +33,13 @@ add_library(HPFRuntime STATIC
   Trace.cpp
   Transport.cpp
   Transposer.cpp
+
+  Stencil/Cycle.cpp
+  Stencil/Halo.cpp
+  Stencil/HaloExchange.cpp
+  Stencil/Nests.cpp
+  Stencil/Stencil.cpp
+  Stencil/StencilPlan.cpp
   )
 target_link_libraries(HPFRuntime PUBLIC HPFLayout MPI::MPI_C)
 hpf_precompile_standard_headers(HPFRuntime)

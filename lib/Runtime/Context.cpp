@@ -4,6 +4,7 @@
 
 #include "Compute/Computation.h"
 #include "Exchange.h"
+#include "Stencil/Stencil.h"
 #include "Sweep.h"
 
 #include <cstdio>
@@ -20,6 +21,7 @@ void runtime::die(const std::string &message) {
 Context::Context(std::unique_ptr<Transport> transport, const Settings &settings,
                  layout::Problem problem)
     : transport(std::move(transport)), settings(settings),
+      stencil(std::make_unique<Stencil>(*this)),
       sweep(std::make_unique<Sweep>(*this)),
       exchange(std::make_unique<Exchange>(*this)),
       computation(std::make_unique<Computation>(*this)) {

@@ -11,6 +11,7 @@ namespace hpf::runtime {
 
 class Computation;
 class Exchange;
+class Stencil;
 class Sweep;
 
 /// Prints a message and ends the process, where no context can take an error.
@@ -70,6 +71,7 @@ public:
   int64_t nesting = 0;
 
   /// They keep their buffers from one statement to the next.
+  const std::unique_ptr<Stencil> stencil;
   const std::unique_ptr<Sweep> sweep;
   std::unique_ptr<Exchange> exchange;
   std::unique_ptr<Computation> computation;

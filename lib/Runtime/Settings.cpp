@@ -4,6 +4,7 @@
 
 #include "hpf/Layout/Message.h"
 #include "hpf/Layout/Planning.h"
+#include "hpf/Layout/Stages.h"
 
 #include <charconv>
 #include <cstdlib>
@@ -59,6 +60,7 @@ layout::Problem Settings::readEnvironment() {
         readNumber("HPF_PLAY_RANKS", 1, kMaxPlayedRanks, playedRanks),
         readNumber("HPF_RANKS_PER_NODE", 1, layout::kMaxProcessors,
                    ranksPerNode),
+        readNumber("HPF_TILE_DEPTH", 1, layout::kMaxPassStages, passStages),
         readNumber("HPF_SHARED_MEMORY", 0, layout::kNever, sharedBytes),
         readNumber("HPF_CACHE_SIZE", 0, layout::kNever, cacheBytes)})
     if (problem)

@@ -20,6 +20,8 @@ struct Settings {
   int64_t printsStatistics = 0;
   int64_t writesTrace = 0;
   int64_t playedRanks = 0;
+  /// Unless it is 0, how many stencil statements run between two exchanges.
+  int64_t passStages = 0;
   int64_t ranksPerNode = layout::kMaxProcessors;
   int64_t sharedBytes = layout::kNever;
   /// The size of the last cache; in a context, one rank's share of it.

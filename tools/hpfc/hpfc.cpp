@@ -74,6 +74,14 @@ static cl::opt<bool>
     keepsLoops("fno-parallelize-loops", cl::cat(category),
                cl::desc("Run every loop over elements as it is written"));
 
+static cl::opt<bool>
+    remarksOnStencils("Rstencils", cl::cat(category),
+                      cl::desc("Tell of fusion, halos and time tiling"));
+
+static cl::opt<bool> keepsStatements(
+    "fno-optimize-stencils", cl::cat(category),
+    cl::desc("Run each statement by itself, and without halos"));
+
 static cl::list<std::string> libraries("l", cl::Prefix, cl::value_desc("name"),
                                        cl::cat(category),
                                        cl::desc("Link a library"));
@@ -249,8 +257,9 @@ static Error run(const char *programName) {
   if (omitsProcessorCheck)
     target->omitProcessorCheck();
   hpf::LoopOptions loops{!keepsLoops, remarksOnLoops, warnsOfSequentialLoops};
-  hpf::Compiler compiler(*target,
-                         {strategy, warningsAreErrors, explains, loops});
+  hpf::StencilOptions stencils{!keepsStatements, remarksOnStencils};
+  hpf::Compiler compiler(
+      *target, {strategy, warningsAreErrors, explains, loops, stencils});
   std::vector<std::string> linkerInputs;
   if (Error error = readInputs(compiler, linkerInputs))
     return error;

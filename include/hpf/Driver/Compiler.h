@@ -18,6 +18,7 @@ struct CompilerOptions {
   /// Whether to stop at the statements, for `Compiler::explain`.
   bool explains = false;
   LoopOptions loops = {};
+  StencilOptions stencils = {};
 };
 
 /// Compiles the files of one program. It prints diagnostics about their text to

@@ -20,11 +20,18 @@ struct LoopOptions {
 void buildStatementPipeline(mlir::OpPassManager &manager,
                             const LoopOptions &loops = {});
 
+/// Fusion, halos and time tiling.
+struct StencilOptions {
+  bool optimize = true;
+  bool remarks = false;
+};
+
 /// Adds the passes of `--hpf-to-llvm` around `lowerBlockCyclic`, an instance of
 /// that pass with its options set.
 void buildHPFToLLVMPipeline(mlir::OpPassManager &manager,
                             std::unique_ptr<mlir::Pass> lowerBlockCyclic,
-                            const LoopOptions &loops = {});
+                            const LoopOptions &loops = {},
+                            const StencilOptions &stencils = {});
 
 void registerHPFToLLVMPipeline();
 

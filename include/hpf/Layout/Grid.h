@@ -21,6 +21,8 @@ public:
     /// hold a copy. Otherwise it is empty.
     Range replicas;
 
+    bool operator==(const Axis &) const = default;
+
     int64_t coordinateOf(int64_t rank) const {
       return rank / stride % processors;
     }
@@ -54,6 +56,9 @@ public:
   /// reads. A rank that holds a copy reads it.
   int64_t replicaOf(int64_t rank) const;
   int64_t replicaFor(int64_t rank) const;
+
+  /// Whether the axes of more than one processor are the same.
+  bool hasSameHolders(const Grid &other) const;
 
   /// That part for every copy.
   std::vector<int64_t> listReplicas() const;

@@ -12,6 +12,7 @@ add_hpf_library(HPFBlockCyclic
   Compute/Groups.cpp
   Compute/Kernel.cpp
   Compute/LowerCompute.cpp
+  Compute/Windows.cpp
   LinearAlgebraic/Frame.cpp
   LinearAlgebraic/IBM.cpp
   LinearAlgebraic/Mines.cpp

@@ -5,5 +5,6 @@ add_hpf_library(HPFToLLVM
   RankOpsToLLVM.cpp
   RuntimeBuilder.cpp
   StatementOpsToLLVM.cpp
+  StencilOpsToLLVM.cpp
   WrapMain.cpp
   LINK HPFDialect)

@@ -33,6 +33,7 @@ void hpf::populateHPFToLLVMConversionPatterns(LLVMTypeConverter &converter,
   populateStatementOpsToLLVMPatterns(converter, patterns);
   populateRankOpsToLLVMPatterns(converter, patterns);
   populateComputeOpsToLLVMPatterns(converter, patterns);
+  populateStencilOpsToLLVMPatterns(converter, patterns);
 }
 
 /// Lets several modules, each with its own kernels, be linked together.

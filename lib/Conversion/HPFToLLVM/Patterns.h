@@ -17,6 +17,9 @@ void populateRankOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
 void populateComputeOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
                                       mlir::RewritePatternSet &patterns);
 
+void populateStencilOpsToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
+                                      mlir::RewritePatternSet &patterns);
+
 } // namespace hpf
 
 #endif // HPF_LIB_CONVERSION_HPFTOLLVM_PATTERNS_H

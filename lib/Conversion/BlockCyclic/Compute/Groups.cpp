@@ -186,6 +186,10 @@ std::pair<Partial, Value> GroupEmitter::evaluate(const Group &group) {
   IRMapping mapping = captures;
   Group lineStart = {group.line, emitter.constant(0)};
   for (auto [argument, stream, isIteration, varies] : sources) {
+    if (group.inputs && group.inputs->contains(argument)) {
+      mapping.map(argument, group.inputs->lookup(argument));
+      continue;
+    }
     const Group &read = varies || group.lanes == 0 ? group : lineStart;
     mapping.map(argument, isIteration ? count(stream, read)
                                       : load(stream, argument.getType(), read));

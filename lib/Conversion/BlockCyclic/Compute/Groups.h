@@ -34,6 +34,8 @@ struct Group {
   mlir::Value active = nullptr;
   /// Null if elements are adjacent and ascend.
   const Spacing *spacing = nullptr;
+  /// Null, or the elements of some inputs, which then are not loaded.
+  const mlir::IRMapping *inputs = nullptr;
 };
 
 /// An argument of the region that is used.

@@ -11,6 +11,7 @@
 
 #include "Expression.h"
 #include "Groups.h"
+#include "Windows.h"
 #include "hpf/Runtime/Compute.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -72,6 +73,9 @@ private:
   std::optional<Spacing> findSpacing();
   void updateByElements();
   void updateByVectors(const Line &line);
+  bool relaxesInPlace();
+  void updateCached(const Line &line, IndexRange range);
+  void relax(const Line &line, Index head, Index tail);
   void updateAll();
 
   Partial accumulate(const Partial &known, const Group &group);
@@ -251,6 +255,73 @@ void KernelBuilder::updateByElements() {
   });
 }
 
+/// Whether a mask may keep apart what is stored from its neighbours that are
+/// loaded, as in red-black relaxation.
+bool KernelBuilder::relaxesInPlace() {
+  Access home = op.getAccesses().front();
+  return !combiner && op.getMask() &&
+         llvm::any_of(op.getInputAccesses(), [&](const Access &input) {
+           return input.array == home.array && input.axes == home.axes &&
+                  input != home;
+         });
+}
+
+/// Stores each vector only after its neighbours have been loaded. A load that
+/// overlaps part of a recent store would wait for it to reach the cache.
+void KernelBuilder::relax(const Line &line, Index head, Index tail) {
+  std::array ends = {groups.someLanes(line, emitter.constant(0), head, lanes),
+                     groups.someLanes(line, tail, line.count, lanes)};
+  std::array atEnds = {groups.evaluate(ends[0]), groups.evaluate(ends[1])};
+
+  auto blend = [&](Index position) -> Value {
+    Group group = {line, position, lanes};
+    auto [values, mask] = groups.evaluate(group);
+    return arith::SelectOp::create(
+        emitter, mask, values[0],
+        groups.load(output, op.getValue().getType(), group));
+  };
+  auto storeBefore = [&](Index position, Value value) {
+    groups.store(value, nullptr, {line, position - lanes, lanes},
+                 /*bypassesCache=*/false);
+  };
+  emitter.ifThen(head < tail, [&] {
+    storeBefore(tail, carry({head + lanes, tail}, lanes, blend(head),
+                            [&](Index position, ValueRange waiting) {
+                              SmallVector<Value> next = {blend(position)};
+                              storeBefore(position, waiting[0]);
+                              return next;
+                            })[0]);
+  });
+  for (auto [end, result] : llvm::zip_equal(ends, atEnds))
+    groups.store(result.first[0], result.second, end, /*bypassesCache=*/false);
+}
+
+/// Updates whole vectors, and leaves them in the cache.
+void KernelBuilder::updateCached(const Line &line, IndexRange range) {
+  auto loadEach = [&] {
+    repeat(range, lanes,
+           [&](Index position) { update({line, position, lanes}); });
+  };
+  // Only AVX-512 shuffles across two whole vectors in one instruction.
+  if (combiner || !hasCheapMasks)
+    return loadEach();
+  Windows windows(emitter, op, groups, lanes);
+  if (windows.empty())
+    return loadEach();
+  auto slide = [&] {
+    carry(range, lanes, windows.open({line, range.begin, lanes}),
+          [&](Index position, ValueRange state) {
+            IRMapping inputs;
+            Group group = {line, position, lanes, nullptr, nullptr, &inputs};
+            SmallVector<Value> next = windows.slide(group, state, inputs);
+            update(group);
+            return next;
+          });
+  };
+  emitter.ifThen(groups.both(range.begin < range.end, windows.fit(line)), slide,
+                 loadEach);
+}
+
 void KernelBuilder::updateByVectors(const Line &line) {
   // A long line gets a head, after which no store spans two cache lines.
   constexpr int64_t kLongVectors = 4;
@@ -258,11 +329,16 @@ void KernelBuilder::updateByVectors(const Line &line) {
   Index head = emitter.select(
       isLong, -line.starts[output] % (lanes * outputBytes) / outputBytes, 0);
   Index tail = line.count - (line.count - head) % lanes;
+  if (relaxesInPlace())
+    return relax(line, head, tail);
+
   auto updateSome = [&](Index begin, Index end) {
     emitter.ifThen(begin < end,
                    [&] { update(groups.someLanes(line, begin, end, lanes)); });
   };
   auto updateMiddle = [&](bool bypassesCache) {
+    if (!bypassesCache)
+      return updateCached(line, {head, tail});
     repeat({head, tail}, lanes, [&](Index position) {
       update({line, position, lanes}, bypassesCache);
     });

@@ -6,6 +6,7 @@
 #include "Combiner.h"
 #include "Kernel.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/StencilOps.h"
 #include "hpf/Runtime/Compute.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -220,6 +221,11 @@ SmallVector<Value> StatementLowering::loadResults() {
 //===----------------------------------------------------------------------===//
 
 void StatementLowering::lower(int64_t vectorBytes) {
+  if (auto stencil = op->getParentOfType<StencilOp>()) {
+    emitKernelCall(emitter, op, vectorBytes, emitter.index(stencil.getBox()));
+    op.erase();
+    return;
+  }
   Index computation = begin();
   emitter.whileNonZero(
       [&] { return emitter.call("hpfNextComputeStep", {computation}); },

@@ -8,6 +8,7 @@ add_hpf_library(HPFDialect
   IntrinsicOps.cpp
   RankOps.cpp
   StatementOps.cpp
+  StencilOps.cpp
   Subscripts.cpp
   Syntax.cpp
   LINK HPFLayout)

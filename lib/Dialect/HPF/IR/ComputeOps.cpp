@@ -3,6 +3,7 @@
 #include "hpf/Dialect/HPF/IR/ComputeOps.h"
 #include "Verification.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/StencilOps.h"
 #include "hpf/Layout/Operands.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/PatternMatch.h"
@@ -22,6 +23,10 @@ void HPFDialect::registerComputeOps() {
   addOperations<
 #define GET_OP_LIST
 #include "hpf/Dialect/HPF/IR/ComputeOps.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "hpf/Dialect/HPF/IR/StencilOps.cpp.inc"
       >();
 }
 
@@ -413,6 +418,9 @@ static LogicalResult sharpenAccesses(Op op, PatternRewriter &rewriter) {
 
 template <typename Op>
 static LogicalResult mergeEqualInputs(Op op, PatternRewriter &rewriter) {
+  // There the box decides what each input is.
+  if (op->template getParentOfType<StencilOp>())
+    return failure();
   SmallVector<Access> inputs = op.getInputAccesses();
   for (auto [position, input] : llvm::enumerate(inputs)) {
     size_t first = llvm::find(inputs, input) - inputs.begin();
