@@ -25,3 +25,18 @@ add_hpf_unittest(HPFLayoutTests
 add_hpf_unittest(HPFAnalysisTests
   Analysis/DependenceTestsTest.cpp
   LINK HPFAnalysis)
+
+if(HPF_ENABLE_FORTRAN)
+  # The fuzzer needs its own, instrumented copy of the parser.
+  get_target_property(directive_sources HPFDirectives SOURCES)
+  list(TRANSFORM directive_sources PREPEND ../lib/Frontend/Directives/)
+  list(FILTER directive_sources EXCLUDE REGEX "Printing|MappingFile")
+  add_executable(hpf-fuzz-directives EXCLUDE_FROM_ALL
+    Frontend/DirectiveFuzzer.cpp ${directive_sources})
+  target_include_directories(hpf-fuzz-directives PRIVATE ../lib/Frontend)
+  target_compile_options(hpf-fuzz-directives PRIVATE
+    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -UNDEBUG)
+  target_link_options(hpf-fuzz-directives PRIVATE
+    -fsanitize=fuzzer,address,undefined)
+  target_link_libraries(hpf-fuzz-directives PRIVATE HPFUsesMLIR)
+endif()

@@ -24,7 +24,7 @@ install_packages() {
 build() {
   install_packages ccache cmake gcc g++ gfortran ninja-build \
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
-    libmlir-22-dev mlir-22-tools \
+    libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev gfortran \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
     libopenblas-dev scalapack-mpi-test \
     libgtest-dev libgmock-dev chromium \

@@ -6,10 +6,12 @@
 #include "hpf/Driver/Registration.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
 
 using namespace mlir;
@@ -24,17 +26,6 @@ Compiler::Compiler(const Target &target, CompilerOptions options)
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   context.appendDialectRegistry(registry);
-  context.printOpOnDiagnostic(false);
-
-  if (!this->options.warningsAreErrors)
-    return;
-  context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() != DiagnosticSeverity::Warning)
-      return failure();
-    emitError(diagnostic.getLocation()) << diagnostic.str() << " [-Werror]";
-    hasPromotedWarning = true;
-    return success();
-  });
 }
 
 llvm::Error Compiler::add(std::unique_ptr<llvm::MemoryBuffer> source) {
@@ -45,12 +36,27 @@ llvm::Error Compiler::add(std::unique_ptr<llvm::MemoryBuffer> source) {
   llvm::SourceMgr single;
   single.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, name),
                             SMLoc());
-  sources.AddNewSourceBuffer(std::move(source), SMLoc());
+  diagnostics.sources.AddNewSourceBuffer(std::move(source), SMLoc());
 
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(single, &context);
-  if (!module || failed(checkMain(*module)) || failed(lower(*module)) ||
-      hasPromotedWarning)
+  if (!module || failed(checkMain(*module)) ||
+      failed(lower(*module, options.loops)) || diagnostics.hasPromotedWarning())
     return llvm::createStringError("cannot compile '" + name + "'");
+  modules.push_back(std::move(module));
+  return llvm::Error::success();
+}
+
+llvm::Error Compiler::addFortran(StringRef name, StringRef programPath,
+                                 StringRef statementsPath) {
+  auto program = llvm::MemoryBuffer::getFile(programPath);
+  OwningOpRef<ModuleOp> module =
+      parseSourceFile<ModuleOp>(statementsPath, &context);
+  LoopOptions loops = options.loops;
+  loops.warnSequential = true;
+  if (!program || !module || failed(lower(*module, loops)) ||
+      diagnostics.hasPromotedWarning())
+    return llvm::createStringError("cannot compile '" + name + "'");
+  programs.push_back(std::move(*program));
   modules.push_back(std::move(module));
   return llvm::Error::success();
 }
@@ -70,7 +76,7 @@ LogicalResult Compiler::checkMain(ModuleOp module) {
          << main.getFunctionType();
 }
 
-LogicalResult Compiler::lower(ModuleOp module) {
+LogicalResult Compiler::lower(ModuleOp module, const LoopOptions &loops) {
   // Translation folds sizes and picks alignments by the module's layout.
   Builder builder(&context);
   module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
@@ -84,10 +90,12 @@ LogicalResult Compiler::lower(ModuleOp module) {
   lowering.vectorBytes = target.getVectorBytes();
   PassManager manager(&context, ModuleOp::getOperationName());
   if (options.explains)
-    buildStatementPipeline(manager, options.loops);
+    buildStatementPipeline(manager, loops);
   else
-    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering),
-                           options.loops, options.stencils);
+    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering), loops,
+                           options.stencils);
+  if (options.hasDebugInfo && !options.explains)
+    manager.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
   return manager.run(module);
 }
 
@@ -95,7 +103,7 @@ llvm::Expected<explain::Report>
 Compiler::explain(const explain::Request &request) {
   return explain::examineProgram(
       llvm::map_to_vector(modules, std::mem_fn(&OwningOpRef<ModuleOp>::get)),
-      sources, request);
+      diagnostics.sources, request);
 }
 
 void Compiler::print(llvm::raw_ostream &stream) const {
@@ -110,14 +118,17 @@ Compiler::translate(llvm::LLVMContext &llvmContext) const {
   auto program = std::make_unique<llvm::Module>("hpf", llvmContext);
   program->setTargetTriple(target.getTriple());
   program->setDataLayout(target.getDataLayout());
-  for (const OwningOpRef<ModuleOp> &module : modules) {
-    std::unique_ptr<llvm::Module> part =
-        translateModuleToLLVMIR(module.get(), llvmContext);
-    if (!part)
+  SmallVector<std::unique_ptr<llvm::Module>> parts;
+  for (const std::unique_ptr<llvm::MemoryBuffer> &bitcode : programs)
+    if (llvm::Error error = llvm::parseBitcodeFile(*bitcode, llvmContext)
+                                .moveInto(parts.emplace_back()))
+      return error;
+  for (const OwningOpRef<ModuleOp> &module : modules)
+    if (!parts.emplace_back(translateModuleToLLVMIR(module.get(), llvmContext)))
       return llvm::createStringError("cannot translate to LLVM IR");
+  for (std::unique_ptr<llvm::Module> &part : parts)
     if (llvm::Linker::linkModules(*program, std::move(part)))
       return llvm::createStringError("the files do not form one program");
-  }
   if (llvm::Error error = target.optimize(*program))
     return error;
   return program;

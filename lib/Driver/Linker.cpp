@@ -2,24 +2,24 @@
 
 #include "hpf/Driver/Linker.h"
 #include "hpf/Driver/Config.h"
-#include "llvm/Support/Program.h"
+#include "hpf/Driver/Process.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 Error hpf::linkExecutable(ArrayRef<std::string> inputs,
                           StringRef runtimeDirectory, StringRef output) {
-  SmallVector<StringRef> command = {config::kLinker, "-fuse-ld=lld", "-o",
-                                    output};
+  std::vector<std::string> command = {config::kLinker, "-fuse-ld=lld", "-o",
+                                      output.str()};
   append_range(command, inputs);
-  command.append({"-L", runtimeDirectory, "-lHPFRuntime", "-lHPFLayout"});
-  StringRef(config::kLinkFlags).split(command, ';', -1, /*KeepEmpty=*/false);
-
-  std::string message;
-  int status = sys::ExecuteAndWait(config::kLinker, command, /*Env=*/{},
-                                   /*Redirects=*/{}, /*SecondsToWait=*/0,
-                                   /*MemoryLimit=*/0, &message);
-  if (status == 0)
-    return Error::success();
-  return createStringError("cannot link '" + output + "'" +
-                           (message.empty() ? "" : ": " + message));
+  command.insert(command.end(),
+                 {"-L", runtimeDirectory.str(), "-lHPFRuntime", "-lHPFLayout"});
+  // A build of hpfc alone lacks it, and compiles no Fortran.
+  if (sys::fs::exists(runtimeDirectory + "/libHPFFortranRuntime.a"))
+    command.emplace_back("-lHPFFortranRuntime");
+  for (StringRef flag : split(config::kLinkFlags, ';'))
+    if (!flag.empty())
+      command.emplace_back(flag);
+  return runProgram(command, "cannot link '" + output + "'");
 }

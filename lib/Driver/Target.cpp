@@ -22,7 +22,8 @@ static Error checkProcessorName(StringRef processor) {
                            "' for -march; known ones are " + join(known, ", "));
 }
 
-Expected<hpf::Target> hpf::Target::create(StringRef processor) {
+Expected<hpf::Target> hpf::Target::create(StringRef processor,
+                                          unsigned optimizationLevel) {
   if (Error error = checkProcessorName(processor))
     return error;
   SubtargetFeatures features;
@@ -52,7 +53,7 @@ Expected<hpf::Target> hpf::Target::create(StringRef processor) {
   options.MCOptions.AsmVerbose = true;
   return Target(std::unique_ptr<TargetMachine>(backend->createTargetMachine(
       triple, processor, features.getString(), options, Reloc::PIC_,
-      CodeModel::Small, CodeGenOptLevel::Aggressive)));
+      CodeModel::Small, static_cast<CodeGenOptLevel>(optimizationLevel))));
 }
 
 int64_t hpf::Target::getVectorBytes() const {
@@ -74,7 +75,8 @@ Error hpf::Target::optimize(Module &module) const {
       function.addFnAttr("prefer-vector-width", "512");
   }
   if (Error error = mlir::makeOptimizingTransformer(
-          /*optLevel=*/3, /*sizeLevel=*/0, machine.get())(&module))
+          static_cast<unsigned>(machine->getOptLevel()), /*sizeLevel=*/0,
+          machine.get())(&module))
     return error;
   if (checksProcessor)
     addProcessorCheck(module, *machine->getMCSubtargetInfo());

@@ -7,3 +7,9 @@ target_link_libraries(HPFUsesFIR INTERFACE HPFUsesMLIR
   CUFDialect CUFAttrs MIFDialect FortranEvaluate FortranSupport)
 
 add_subdirectory(Conversion)
+add_subdirectory(Directives)
+add_subdirectory(Flang)
+add_subdirectory(Runtime)
+
+add_hpf_library(HPFFrontend Frontend.cpp
+  LINK HPFDirectives HPFFlang $<LINK_ONLY:HPFFromHLFIR>)

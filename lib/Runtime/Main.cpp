@@ -1,5 +1,7 @@
 //===- Main.cpp - The main function of a compiled program -----------------===//
 
+#include "Main.h"
+
 #include "Context.h"
 
 #include <cstdio>
@@ -13,17 +15,18 @@ namespace {
 struct Job {
   int (*program)();
   int status = 0;
+  HpfContext *context = nullptr;
   /// Meets only when a rank fails.
   MPI_Comm failures = MPI_COMM_NULL;
 };
 } // namespace
 
-/// Most errors strike all ranks alike. These then print one message and leave
-/// in order; a rank that finds itself alone aborts the others.
-[[noreturn]] static void endAllRanks(const char *message, void *job) {
+/// The one that `hpfRunMain` runs under MPI.
+static Job *runningJob = nullptr;
+
+/// Whether all ranks call this within a moment.
+static bool doAllRanksFail(MPI_Comm failures) {
   constexpr double kPatienceSeconds = 1;
-  MPI_Comm failures = static_cast<Job *>(job)->failures;
-  std::fflush(stdout);
   MPI_Request barrier = MPI_REQUEST_NULL;
   MPI_Ibarrier(failures, &barrier);
   int haveAllFailed = 0;
@@ -31,6 +34,15 @@ struct Job {
        !haveAllFailed && MPI_Wtime() - start < kPatienceSeconds;
        std::this_thread::yield())
     MPI_Test(&barrier, &haveAllFailed, MPI_STATUS_IGNORE);
+  return haveAllFailed;
+}
+
+/// Most errors strike all ranks alike. These then print one message and leave
+/// in order; a rank that finds itself alone aborts the others.
+[[noreturn]] static void endAllRanks(const char *message, void *job) {
+  MPI_Comm failures = static_cast<Job *>(job)->failures;
+  std::fflush(stdout);
+  bool haveAllFailed = doAllRanksFail(failures);
 
   int rank = 0;
   MPI_Comm_rank(failures, &rank);
@@ -57,6 +69,16 @@ static void playRank(HpfContext *context, void *job) {
       *static_cast<Job *>(job));
 }
 
+bool runtime::endMain(bool isCertain) {
+  if (!runningJob || (!isCertain && !doAllRanksFail(runningJob->failures)))
+    return false;
+  std::fflush(stdout);
+  hpfContextDestroy(runningJob->context);
+  MPI_Comm_free(&std::exchange(runningJob, nullptr)->failures);
+  MPI_Finalize();
+  return true;
+}
+
 int hpfRunMain(int argc, char **argv, int (*program)()) {
   Job job = {program};
   Settings settings;
@@ -69,11 +91,9 @@ int hpfRunMain(int argc, char **argv, int (*program)()) {
 
   MPI_Init(&argc, &argv);
   MPI_Comm_dup(MPI_COMM_WORLD, &job.failures);
-  HpfContext *context = hpfContextCreate(MPI_COMM_WORLD);
-  runProgram(context, endAllRanks, job);
-  std::fflush(stdout);
-  hpfContextDestroy(context);
-  MPI_Comm_free(&job.failures);
-  MPI_Finalize();
+  job.context = hpfContextCreate(MPI_COMM_WORLD);
+  runningJob = &job;
+  runProgram(job.context, endAllRanks, job);
+  endMain(/*isCertain=*/true);
   return job.status;
 }

@@ -1,15 +1,17 @@
 //===- hpfc.cpp - Compiles hpf programs to MPI executables ----------------===//
 
+#include "Inputs.h"
+#include "SourceOptions.h"
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Driver/Compiler.h"
 #include "hpf/Driver/Config.h"
 #include "hpf/Driver/Linker.h"
+#include "hpf/Driver/Process.h"
 #include "hpf/Explain/Render.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ToolOutputFile.h"
@@ -18,12 +20,11 @@
 #include <set>
 
 using namespace llvm;
+using hpf::options::category;
 
 namespace {
 enum class Product { Executable, Object, Assembly, LLVM, MLIR, Report };
 } // namespace
-
-static cl::OptionCategory category("hpfc options");
 
 static cl::list<std::string> inputPaths(cl::Positional, cl::OneOrMore,
                                         cl::desc("FILE..."), cl::cat(category));
@@ -39,12 +40,6 @@ static cl::opt<std::string>
              cl::desc("How statements become loops: auto (the default), rtr, "
                       "ibm, mines, riacs, rice, lsu, cmu or osu"));
 
-static cl::opt<std::string>
-    processor("march", cl::init("native"), cl::value_desc("processor"),
-              cl::cat(category),
-              cl::desc("The processor to compile for, such as x86-64-v3 "
-                       "(native by default)"));
-
 static cl::opt<bool> omitsProcessorCheck(
     "fno-processor-check", cl::cat(category),
     cl::desc("Let the program start on a processor older than -march"));
@@ -56,11 +51,9 @@ static cl::opt<Product> emit(
                clEnumValN(Product::LLVM, "llvm", "Optimised LLVM IR"),
                clEnumValN(Product::Assembly, "asm", "Assembly")));
 
-static cl::opt<bool> compileOnly("c", cl::cat(category),
-                                 cl::desc("Write one object file"));
-
-static cl::opt<bool> warningsAreErrors("Werror", cl::cat(category),
-                                       cl::desc("Treat warnings as errors"));
+static cl::opt<bool> compileOnly(
+    "c", cl::cat(category),
+    cl::desc("Write an object file for each input, or one for all with -o"));
 
 static cl::opt<bool> remarksOnLoops(
     "Rloops", cl::cat(category),
@@ -125,11 +118,11 @@ static Product getProduct() {
   return compileOnly && emit == Product::Executable ? Product::Object : emit;
 }
 
-static std::string getOutputPath() {
+static std::string getOutputPath(StringRef firstInput) {
   if (outputPath.getNumOccurrences() != 0)
     return outputPath;
   if (getProduct() == Product::Object)
-    return (sys::path::stem(inputPaths.front()) + ".o").str();
+    return (sys::path::stem(firstInput) + ".o").str();
   return getProduct() == Product::Executable ? "a.out" : "-";
 }
 
@@ -148,35 +141,58 @@ static Error writeFile(StringRef path, StringRef contents) {
   return Error::success();
 }
 
-static bool isForLinker(StringRef contents) {
-  return is_contained({file_magic::elf_relocatable,
-                       file_magic::elf_shared_object, file_magic::archive},
-                      identify_magic(contents));
-}
+namespace {
+/// Some input files, and the one output that they make.
+struct Job {
+  ArrayRef<std::string> inputs;
+  std::string output;
+  std::string toolDirectory;
+  hpf::TemporaryFiles temporaries = {};
+  std::vector<std::string> linkerInputs = {};
+  bool hasFortran = false;
+  /// Whether Clang has written the output.
+  bool isDone = false;
+};
+} // namespace
 
-/// Hands each input to `compiler`, or adds it to `linkerInputs`.
-static Error readInputs(hpf::Compiler &compiler,
-                        std::vector<std::string> &linkerInputs) {
-  for (const std::string &path : inputPaths) {
-    auto buffer = MemoryBuffer::getFileOrSTDIN(path);
-    if (!buffer)
-      return createStringError("cannot read '" + path +
-                               "': " + buffer.getError().message());
-    if (sys::fs::equivalent(path, getOutputPath()))
-      return createStringError("the output would overwrite the input '" + path +
-                               "'");
-    if (!isForLinker((*buffer)->getBuffer())) {
-      if (Error error = compiler.add(std::move(*buffer)))
-        return error;
-    } else if (getProduct() == Product::Executable) {
-      linkerInputs.push_back(path);
-    } else {
-      return createStringError(
-          "'" + path + "' is for the linker, but " +
-          (explains ? "--explain does" : "-c and --emit do") + " not link");
-    }
+/// Hands an input to `compiler`, or adds it to those of the linker.
+static Error readInput(const std::string &path, hpf::Compiler &compiler,
+                       Job &job) {
+  auto buffer = MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer)
+    return createStringError("cannot read '" + path +
+                             "': " + buffer.getError().message());
+  if (sys::fs::equivalent(path, job.output))
+    return createStringError("the output would overwrite the input '" + path +
+                             "'");
+  hpf::InputKind kind = hpf::classifyInput(path, (*buffer)->getBuffer());
+  if (kind == hpf::InputKind::MLIR)
+    return compiler.add(std::move(*buffer));
+  if (kind == hpf::InputKind::Fortran) {
+    job.hasFortran = true;
+    return hpf::addFortran(compiler, path, job.toolDirectory);
   }
-  return Error::success();
+
+  bool isSource = kind != hpf::InputKind::ForLinker;
+  if (isSource && explains)
+    return Error::success();
+  if (isSource && getProduct() == Product::Object && job.inputs.size() == 1) {
+    job.isDone = true;
+    return hpf::compileC(path, kind, job.output);
+  }
+  if (getProduct() != Product::Executable)
+    return createStringError(
+        "'" + path +
+        (isSource   ? "' is for Clang, and can be compiled only by itself with "
+                      "-c, or into an executable"
+         : explains ? "' is for the linker, but --explain does not link"
+                    : "' is for the linker, but -c and --emit do not link"));
+  std::string &object = job.linkerInputs.emplace_back(path);
+  if (!isSource)
+    return Error::success();
+  if (Error error = job.temporaries.create("o").moveInto(object))
+    return error;
+  return hpf::compileC(path, kind, object);
 }
 
 /// Returns the contents of the output, or for an executable its object code.
@@ -204,7 +220,8 @@ static Expected<std::string> generate(const hpf::Compiler &compiler,
   return text;
 }
 
-static Error writeReport(hpf::Compiler &compiler, const hpf::Target &target) {
+static Error writeReport(hpf::Compiler &compiler, const hpf::Target &target,
+                         StringRef output) {
   hpf::explain::Request request = {arguments, std::nullopt, lines, strategy,
                                    target.getVectorBytes()};
   if (ranks.getNumOccurrences() != 0)
@@ -221,29 +238,46 @@ static Error writeReport(hpf::Compiler &compiler, const hpf::Target &target) {
   if (!missing.empty())
     WithColor::note(errs(), "hpfc")
         << "some statements need " << join(missing, " ") << '\n';
-  return writeFile(getOutputPath(), hpf::explain::renderPage(*report));
+  return writeFile(output, hpf::explain::renderPage(*report));
 }
 
-static Error link(StringRef object, std::vector<std::string> inputs,
-                  const char *programName) {
-  SmallString<128> objectPath;
-  if (std::error_code error =
-          sys::fs::createTemporaryFile("hpfc", "o", objectPath))
-    return createStringError("cannot create a temporary file: " +
-                             error.message());
-  FileRemover remover(objectPath);
-  if (Error error = writeFile(objectPath, object))
+static Error link(StringRef object, Job &job) {
+  std::vector<std::string> inputs(1);
+  if (Error error = job.temporaries.create("o").moveInto(inputs.front()))
     return error;
-
-  inputs.emplace(inputs.begin(), objectPath);
+  if (Error error = writeFile(inputs.front(), object))
+    return error;
+  append_range(inputs, job.linkerInputs);
   for (const std::string &directory : libraryDirectories)
     inputs.insert(inputs.end(), {"-L", directory});
   for (const std::string &library : libraries)
     inputs.push_back("-l" + library);
-  std::string self = sys::fs::getMainExecutable(programName, &category);
-  return hpf::linkExecutable(inputs,
-                             (sys::path::parent_path(self) + "/../lib").str(),
-                             getOutputPath());
+  return hpf::linkExecutable(inputs, job.toolDirectory + "/../lib", job.output);
+}
+
+static Error runJob(Job &job, const hpf::Target &target) {
+  hpf::LoopOptions loops{!keepsLoops, remarksOnLoops, warnsOfSequentialLoops};
+  hpf::StencilOptions stencils{!keepsStatements, remarksOnStencils};
+  hpf::Compiler compiler(target,
+                         {strategy, hpf::options::warningsAreErrors, explains,
+                          loops, stencils, hpf::options::debugInfo});
+  for (const std::string &path : job.inputs)
+    if (Error error = readInput(path, compiler, job))
+      return error;
+  if (job.isDone)
+    return Error::success();
+  if (explains)
+    return writeReport(compiler, target, job.output);
+
+  bool isLinked = getProduct() == Product::Executable;
+  if (isLinked && !compiler.definesMain() && !job.hasFortran &&
+      job.linkerInputs.empty() && libraries.empty())
+    return createStringError("no input defines 'func.func @main'; add one, or "
+                             "write an object file with -c");
+  Expected<std::string> contents = generate(compiler, target);
+  if (!contents)
+    return contents.takeError();
+  return isLinked ? link(*contents, job) : writeFile(job.output, *contents);
 }
 
 static Error run(const char *programName) {
@@ -251,31 +285,24 @@ static Error run(const char *programName) {
     return createStringError(*problem);
   if (Error error = checkExplainOptions())
     return error;
-  Expected<hpf::Target> target = hpf::Target::create(processor);
+  Expected<hpf::Target> target = hpf::Target::create(
+      hpf::options::processor, hpf::options::getOptimizationLevel());
   if (!target)
     return target.takeError();
   if (omitsProcessorCheck)
     target->omitProcessorCheck();
-  hpf::LoopOptions loops{!keepsLoops, remarksOnLoops, warnsOfSequentialLoops};
-  hpf::StencilOptions stencils{!keepsStatements, remarksOnStencils};
-  hpf::Compiler compiler(
-      *target, {strategy, warningsAreErrors, explains, loops, stencils});
-  std::vector<std::string> linkerInputs;
-  if (Error error = readInputs(compiler, linkerInputs))
-    return error;
-  if (explains)
-    return writeReport(compiler, *target);
-
-  bool isLinked = getProduct() == Product::Executable;
-  if (isLinked && !compiler.definesMain() && linkerInputs.empty() &&
-      libraries.empty())
-    return createStringError("no input defines 'func.func @main'; add one, or "
-                             "write an object file with -c");
-  Expected<std::string> contents = generate(compiler, *target);
-  if (!contents)
-    return contents.takeError();
-  return isLinked ? link(*contents, std::move(linkerInputs), programName)
-                  : writeFile(getOutputPath(), *contents);
+  std::string self = sys::fs::getMainExecutable(programName, &category);
+  bool hasObjectForEach =
+      getProduct() == Product::Object && outputPath.getNumOccurrences() == 0;
+  ArrayRef<std::string> rest = *&inputPaths;
+  while (!rest.empty()) {
+    Job job = {hasObjectForEach ? rest.take_front() : rest,
+               getOutputPath(rest.front()), sys::path::parent_path(self).str()};
+    if (Error error = runJob(job, *target))
+      return error;
+    rest = rest.drop_front(job.inputs.size());
+  }
+  return Error::success();
 }
 
 int main(int argc, char **argv) {
@@ -288,7 +315,7 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(
       argc, argv,
       "compiles statements on distributed arrays to an MPI program\n\n"
-      "  Each FILE is MLIR, an object file or a library.\n");
+      "  Each FILE is Fortran, MLIR, C, C++, an object file or a library.\n");
   if (Error error = run(argv[0])) {
     WithColor::error(errs(), "hpfc") << toString(std::move(error)) << '\n';
     return 1;

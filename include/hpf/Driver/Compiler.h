@@ -3,12 +3,11 @@
 #ifndef HPF_DRIVER_COMPILER_H
 #define HPF_DRIVER_COMPILER_H
 
+#include "hpf/Driver/Diagnostics.h"
 #include "hpf/Driver/Pipeline.h"
 #include "hpf/Driver/Target.h"
 #include "hpf/Explain/Program.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/Diagnostics.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace hpf {
 
@@ -19,6 +18,7 @@ struct CompilerOptions {
   bool explains = false;
   LoopOptions loops = {};
   StencilOptions stencils = {};
+  bool hasDebugInfo = false;
 };
 
 /// Compiles the files of one program. It prints diagnostics about their text to
@@ -29,6 +29,10 @@ public:
 
   /// Parses `source` and lowers it to the llvm dialect.
   llvm::Error add(std::unique_ptr<llvm::MemoryBuffer> source);
+
+  /// Takes the two files that hpf-flang made of the file `name`.
+  llvm::Error addFortran(llvm::StringRef name, llvm::StringRef programPath,
+                         llvm::StringRef statementsPath);
 
   bool definesMain() const { return hasMain; }
 
@@ -44,16 +48,16 @@ public:
 
 private:
   mlir::LogicalResult checkMain(mlir::ModuleOp module);
-  mlir::LogicalResult lower(mlir::ModuleOp module);
+  mlir::LogicalResult lower(mlir::ModuleOp module, const LoopOptions &loops);
 
   const Target &target;
   CompilerOptions options;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
-  llvm::SourceMgr sources;
-  mlir::SourceMgrDiagnosticHandler printer{sources, &context};
+  Diagnostics diagnostics{context, options.warningsAreErrors};
   llvm::SmallVector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
+  /// The bitcode of Fortran files.
+  llvm::SmallVector<std::unique_ptr<llvm::MemoryBuffer>> programs;
   bool hasMain = false;
-  bool hasPromotedWarning = false;
 };
 
 } // namespace hpf

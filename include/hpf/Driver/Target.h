@@ -12,11 +12,13 @@ namespace hpf {
 class Target {
 public:
   /// `processor` is one of LLVM's names for an x86-64 processor, or "native".
-  static llvm::Expected<Target> create(llvm::StringRef processor);
+  static llvm::Expected<Target> create(llvm::StringRef processor,
+                                       unsigned optimizationLevel = 3);
 
   /// The width of the widest vector that can be permuted: 16, 32 or 64.
   int64_t getVectorBytes() const;
 
+  const llvm::TargetMachine &getMachine() const { return *machine; }
   const llvm::Triple &getTriple() const { return machine->getTargetTriple(); }
   llvm::DataLayout getDataLayout() const { return machine->createDataLayout(); }
 
