@@ -89,11 +89,16 @@ def run(bench: Bench, pattern: re.Pattern[str]) -> Iterator[Target]:
         compiled[source] = compile_library(bench.build, functions)
 
     for ranks, title in (1, "1 rank"), (2, "2 ranks"):
-        times, megabytes = {}, {}
+        times: dict[Case, list[float]] = {}
+        megabytes: dict[str, float] = {}
         for case in cases:
-            times[case], megabytes[case.name] = measure(
-                bench, case, ranks, 9 if case in IN_CACHE else 2,
-                [compiled[case.stencil.source], *peers])
+            # Short timings take turns, since a core's speed drifts.
+            rounds, sizes = zip(*(
+                measure(bench, case, ranks, 3 if case in IN_CACHE else 2,
+                        [compiled[case.stencil.source], *peers])
+                for _ in range(4 if case in IN_CACHE else 1)))
+            times[case] = [min(each) for each in zip(*rounds)]
+            megabytes[case.name] = max(sizes)
         speeds = {case: min(theirs) / ours
                   for case, (ours, *theirs) in times.items()}
         print_table([f"stencils on {title}, ps a point and sweep", "hpfc",

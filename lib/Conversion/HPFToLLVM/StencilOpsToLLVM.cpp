@@ -73,9 +73,8 @@ struct StencilLowering : ConvertOpToLLVMPattern<StencilOp> {
   LogicalResult
   matchAndRewrite(StencilOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    FailureOr<Block *> body =
-        rewriter.convertRegionTypes(&op.getRegion(), *getTypeConverter());
-    if (failed(body))
+    if (failed(
+            rewriter.convertRegionTypes(&op.getRegion(), *getTypeConverter())))
       return failure();
 
     static_assert(sizeof(runtime::StencilStatement) == 3 * sizeof(int64_t));
@@ -119,7 +118,7 @@ struct StencilLowering : ConvertOpToLLVMPattern<StencilOp> {
         ValueRange{runtime.loadWord(work, offsetof(StencilWork, statement)),
                    runtime.loadWord(work, offsetof(StencilWork, step)),
                    runtime.loadWord(work, offsetof(StencilWork, box))},
-        *body);
+        &op.getRegion().front());
     for (auto end : llvm::to_vector(op.getRegion().getOps<EndBoxOp>())) {
       rewriter.setInsertionPoint(end);
       rewriter.replaceOpWithNewOp<LLVM::BrOp>(end, next);

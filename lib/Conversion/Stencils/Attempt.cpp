@@ -23,7 +23,9 @@ using namespace hpf::stencils;
 /// null if `array` is none.
 static Operation *findLastRead(Value array) {
   std::optional<Temporary> temporary = Temporary::match(array);
-  auto shift = temporary ? dyn_cast<CShiftOp>(temporary->writer) : nullptr;
+  if (!temporary)
+    return nullptr;
+  auto shift = dyn_cast<CShiftOp>(temporary->writer);
   if (!shift || llvm::any_of(temporary->readers, llvm::IsaPred<ReduceOp>))
     return nullptr;
   Operation *last = temporary->readers.back();

@@ -6,6 +6,7 @@
 #include "Odometer.h"
 
 #include <numeric>
+#include <utility>
 
 using namespace hpf;
 using namespace hpf::layout;
@@ -17,15 +18,20 @@ static int64_t firstFrom(int64_t bound, int64_t first, int64_t stride) {
 }
 
 bool StageNest::clip(std::span<const Range> window) {
-  PerDimension<Range> kept;
   for (size_t axis = 0; axis < window.size(); ++axis) {
     const auto &[position, stride, count, loop] = edges[axis];
-    kept[axis] = {
+    Range points = {
         std::max<int64_t>(firstFrom(window[axis].begin, position, stride), 0),
         std::min(firstFrom(window[axis].end, position, stride), count)};
-    if (kept[axis].empty())
+    if (points.empty())
       return false;
+    if (points.begin != kept[axis].begin || points.end != kept[axis].end) {
+      kept[axis] = points;
+      isPlaced = false;
+    }
   }
+  if (std::exchange(isPlaced, true))
+    return true;
 
   for (size_t loop = 0; loop < loops.size(); ++loop)
     counts[loop] = loops[loop].count;

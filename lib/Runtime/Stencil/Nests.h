@@ -45,6 +45,9 @@ struct StageNest {
   std::vector<layout::Stream> streams;
 
 private:
+  /// The points that `clip` last left, and whether `box` starts with them.
+  PerDimension<layout::Range> kept;
+  bool isPlaced = false;
   std::array<int64_t, 2 * layout::kMaxRank> counts = {};
   std::array<int64_t, 2 * layout::kMaxRank> indices = {};
 };

@@ -74,6 +74,8 @@ private:
   void updateByElements();
   void updateByVectors(const Line &line);
   bool relaxesInPlace();
+  void withWindows(const Line &line, IndexRange range,
+                   function_ref<void(Windows &)> body);
   void updateCached(const Line &line, IndexRange range);
   void relax(const Line &line, Index head, Index tail);
   void updateAll();
@@ -273,53 +275,81 @@ void KernelBuilder::relax(const Line &line, Index head, Index tail) {
                      groups.someLanes(line, tail, line.count, lanes)};
   std::array atEnds = {groups.evaluate(ends[0]), groups.evaluate(ends[1])};
 
-  auto blend = [&](Index position) -> Value {
-    Group group = {line, position, lanes};
+  // The state ends with the vector that waits to be stored.
+  auto blend = [&](Windows &windows, Index position, ValueRange state) {
+    IRMapping inputs;
+    Group group = {line, position, lanes, nullptr, nullptr, &inputs};
+    SmallVector<Value> next = windows.slide(group, state, inputs);
     auto [values, mask] = groups.evaluate(group);
-    return arith::SelectOp::create(
+    next.push_back(arith::SelectOp::create(
         emitter, mask, values[0],
-        groups.load(output, op.getValue().getType(), group));
+        groups.load(output, op.getValue().getType(), group)));
+    return next;
   };
-  auto storeBefore = [&](Index position, Value value) {
-    groups.store(value, nullptr, {line, position - lanes, lanes},
+  auto storeBefore = [&](Index position, ValueRange state) {
+    groups.store(state.back(), nullptr, {line, position - lanes, lanes},
                  /*bypassesCache=*/false);
   };
-  emitter.ifThen(head < tail, [&] {
-    storeBefore(tail, carry({head + lanes, tail}, lanes, blend(head),
-                            [&](Index position, ValueRange waiting) {
-                              SmallVector<Value> next = {blend(position)};
-                              storeBefore(position, waiting[0]);
-                              return next;
-                            })[0]);
+  withWindows(line, {head, tail}, [&](Windows &windows) {
+    SmallVector<Value> last =
+        carry({head + lanes, tail}, lanes,
+              blend(windows, head, windows.open({line, head, lanes})),
+              [&](Index position, ValueRange state) {
+                SmallVector<Value> next =
+                    blend(windows, position, state.drop_back());
+                storeBefore(position, state);
+                return next;
+              });
+    storeBefore(tail, last);
   });
   for (auto [end, result] : llvm::zip_equal(ends, atEnds))
     groups.store(result.first[0], result.second, end, /*bypassesCache=*/false);
 }
 
+/// Runs `body` unless `range` is empty: with the windows of the inputs where
+/// they fit, and otherwise with none.
+void KernelBuilder::withWindows(const Line &line, IndexRange range,
+                                function_ref<void(Windows &)> body) {
+  Windows none(emitter, groups, lanes);
+  Windows windows = none;
+  // Only AVX-512 shuffles across two whole vectors in one instruction.
+  if (!combiner && hasCheapMasks)
+    windows.find(op);
+  emitter.ifThen(range.begin < range.end, [&] {
+    if (windows.empty())
+      return body(none);
+    emitter.ifThen(
+        windows.fit(line), [&] { body(windows); }, [&] { body(none); });
+  });
+}
+
 /// Updates whole vectors, and leaves them in the cache.
 void KernelBuilder::updateCached(const Line &line, IndexRange range) {
-  auto loadEach = [&] {
-    repeat(range, lanes,
-           [&](Index position) { update({line, position, lanes}); });
-  };
-  // Only AVX-512 shuffles across two whole vectors in one instruction.
-  if (combiner || !hasCheapMasks)
-    return loadEach();
-  Windows windows(emitter, op, groups, lanes);
-  if (windows.empty())
-    return loadEach();
-  auto slide = [&] {
-    carry(range, lanes, windows.open({line, range.begin, lanes}),
-          [&](Index position, ValueRange state) {
-            IRMapping inputs;
-            Group group = {line, position, lanes, nullptr, nullptr, &inputs};
-            SmallVector<Value> next = windows.slide(group, state, inputs);
-            update(group);
-            return next;
-          });
-  };
-  emitter.ifThen(groups.both(range.begin < range.end, windows.fit(line)), slide,
-                 loadEach);
+  withWindows(line, range, [&](Windows &windows) {
+    auto slide = [&](Index position, ValueRange state) {
+      IRMapping inputs;
+      Group group = {line, position, lanes, nullptr, nullptr, &inputs};
+      SmallVector<Value> next = windows.slide(group, state, inputs);
+      update(group);
+      return next;
+    };
+    SmallVector<Value> state = windows.open({line, range.begin, lanes});
+    if (!windows.empty()) {
+      // With so few loads left, the loop's own instructions count.
+      constexpr int64_t kCopies = 4;
+      Index end = range.end - (range.end - range.begin) % (kCopies * lanes);
+      state = carry({range.begin, end}, kCopies * lanes, state,
+                    [&](Index position, ValueRange before) {
+                      SmallVector<Value> after(before);
+                      for (int64_t copy = 0; copy < kCopies; ++copy)
+                        after = slide(position + copy * lanes, after);
+                      return after;
+                    });
+      carry({end, range.end}, lanes, state, slide);
+      return;
+    }
+    carry(range, lanes, state, slide);
+  });
 }
 
 void KernelBuilder::updateByVectors(const Line &line) {

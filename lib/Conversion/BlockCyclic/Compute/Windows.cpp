@@ -26,9 +26,7 @@ static std::optional<int64_t> findLag(const Access &input,
   return *lead - *own;
 }
 
-Windows::Windows(Emitter &emitter, ElementwiseOpInterface op,
-                 GroupEmitter &groups, int64_t lanes)
-    : emitter(emitter), groups(groups), lanes(lanes) {
+void Windows::find(ElementwiseOpInterface op) {
   SmallVector<Access> accesses = op.getAccesses();
   auto accessOf = [&](const Member &member) -> const Access & {
     return accesses[member.source.stream];
@@ -57,8 +55,7 @@ Windows::Windows(Emitter &emitter, ElementwiseOpInterface op,
       member.lag -= foremost;
   }
   llvm::erase_if(windows, [&](const Window &window) {
-    return window.size() < 3 || window.back().lag == 0 ||
-           window.back().lag >= lanes;
+    return window.back().lag == 0 || window.back().lag >= lanes;
   });
 }
 

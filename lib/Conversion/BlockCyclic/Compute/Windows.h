@@ -15,8 +15,11 @@ namespace hpf::blockcyclic {
 
 class Windows {
 public:
-  Windows(Emitter &emitter, ElementwiseOpInterface op, GroupEmitter &groups,
-          int64_t lanes);
+  Windows(Emitter &emitter, GroupEmitter &groups, int64_t lanes)
+      : emitter(emitter), groups(groups), lanes(lanes) {}
+
+  /// Until then there are none.
+  void find(ElementwiseOpInterface op);
 
   bool empty() const { return windows.empty(); }
 
