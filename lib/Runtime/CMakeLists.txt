@@ -14,6 +14,11 @@ add_library(HPFRuntime STATIC
   Intrinsics/Router.cpp
   Intrinsics/RunCursor.cpp
   Intrinsics/Shift.cpp
+  Fortran/Arguments.cpp
+  Fortran/Images.cpp
+  Fortran/OwnedLoops.cpp
+  Fortran/Slabs.cpp
+  Fortran/Variables.cpp
   Lines.cpp
   MPITransport.cpp
   Main.cpp

@@ -2,13 +2,64 @@
 
 #include "hpf/Frontend/Conversion.h"
 
+#include "Steps.h"
+#include "hpf/Dialect/HPF/IR/HPFDialect.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 using namespace mlir;
+using namespace hpf::fortran;
+
+static void convert(Program &program, func::FuncOp procedure) {
+  bool usesVariables =
+      llvm::any_of(listDistributed(procedure), [](hlfir::DeclareOp declare) {
+        return !declare->use_empty();
+      });
+  if (usesVariables &&
+      program.getExtrinsic(procedure.getName()) == Extrinsic::Local) {
+    procedure.emitError() << "the local procedure '"
+                          << getSourceName(procedure.getName())
+                          << "' uses a global distributed array";
+    program.hasFailed = true;
+    return;
+  }
+  if (usesVariables) {
+    normalize(program, procedure);
+    outline(program, procedure);
+    warnOfSequentialLoops(procedure);
+  }
+  convertCalls(program, procedure);
+  if (usesVariables)
+    convertRemainingUses(program, procedure);
+  manageLifetimes(program, procedure);
+}
 
 OwningOpRef<ModuleOp>
-hpf::fortran::extractStatements(ModuleOp program,
-                                const Directives &directives) {
-  if (directives.variables.empty())
-    return ModuleOp::create(program.getLoc());
-  program.emitError("distributed arrays are not supported");
-  return nullptr;
+hpf::fortran::extractStatements(ModuleOp module, const Directives &directives) {
+  module.getContext()
+      ->loadDialect<HPFDialect, complex::ComplexDialect, LLVM::LLVMDialect,
+                    math::MathDialect, memref::MemRefDialect,
+                    scf::SCFDialect>();
+  OwningOpRef<ModuleOp> statements = ModuleOp::create(module.getLoc());
+  Program program(module, *statements, directives);
+  unifyCommonBlocks(program);
+  program.summarizeProcedures();
+
+  auto procedures = llvm::filter_to_vector(
+      module.getOps<func::FuncOp>(),
+      [](func::FuncOp procedure) { return !procedure.isExternal(); });
+  for (func::FuncOp procedure : procedures)
+    exportDummies(program, procedure);
+  for (func::FuncOp procedure : procedures)
+    convert(program, procedure);
+  module.walk([](Operation *op) {
+    op->removeDiscardableAttr(kDistributedAttrName);
+    op->removeDiscardableAttr(kObstacleAttrName);
+  });
+  if (program.hasFailed)
+    return nullptr;
+  return statements;
 }

@@ -1,0 +1,350 @@
+//===- OwnedLoops.cpp - Loops whose iterations run on owners --------------===//
+
+#include "OwnedLoops.h"
+
+#include "Emitter.h"
+#include "Kernels/Intrinsics.h"
+#include "Liveness.h"
+
+using namespace mlir;
+using namespace hpf;
+using namespace hpf::fortran;
+
+/// For each dimension its subscript, or null for a triplet.
+static SmallVector<Value> getSubscripts(hlfir::DesignateOp section) {
+  SmallVector<Value> subscripts;
+  ValueRange indices = section.getIndices();
+  for (bool isTriplet : section.getIsTriplet()) {
+    subscripts.push_back(isTriplet ? nullptr : indices.front());
+    indices = indices.drop_front(isTriplet ? 3 : 1);
+  }
+  return subscripts;
+}
+
+/// Whether the two are the same expression of the same variables.
+static bool areAlike(Value lhs, Value rhs) {
+  Operation *left = lhs ? lhs.getDefiningOp() : nullptr;
+  Operation *right = rhs ? rhs.getDefiningOp() : nullptr;
+  return lhs == rhs ||
+         (left && right && !isa<hlfir::DeclareOp>(left) &&
+          left->getName() == right->getName() &&
+          left->getAttrDictionary() == right->getAttrDictionary() &&
+          llvm::equal(left->getOperands(), right->getOperands(), areAlike));
+}
+
+namespace {
+struct Member {
+  int64_t dimension = -1;
+  bool isWritten = false;
+  llvm::SetVector<hlfir::DesignateOp> sections;
+};
+
+class OwnedLoop {
+public:
+  OwnedLoop(Program &program, fir::DoLoopOp loop)
+      : program(program), loop(loop), indexStore(getIndexStore(loop)),
+        directive(program.findIndependent(loop)) {}
+
+  bool isPossible();
+  bool isPreferred();
+  void emit();
+
+private:
+  bool isIndex(Value subscript);
+  bool addUse(OpOperand &use, hlfir::DeclareOp variable);
+  bool staysInSlice(OpOperand &use, const Member &member);
+  bool mayWriteReplicated(OpOperand &use);
+  bool isDistributedAlong(hlfir::DeclareOp variable, int64_t dimension) const;
+  bool variesInLoop(Value subscript);
+  bool checkOp(Operation *op);
+  Value declareLocalPart(Emitter &emitter, hlfir::DeclareOp variable,
+                         const Member &member, Value record);
+
+  Program &program;
+  fir::DoLoopOp loop;
+  fir::StoreOp indexStore;
+  const IndependentLoop *directive;
+  llvm::MapVector<hlfir::DeclareOp, Member> members;
+  /// The replicated variables that the iterations write.
+  llvm::SetVector<hlfir::DeclareOp> privates;
+  /// Whether the iterations do what statements do badly or not at all.
+  bool hasCalls = false;
+  bool hasArrayOps = false;
+};
+} // namespace
+
+bool OwnedLoop::isIndex(Value subscript) {
+  while (auto convert =
+             subscript ? subscript.getDefiningOp<fir::ConvertOp>() : nullptr)
+    subscript = convert.getValue();
+  auto load = subscript ? subscript.getDefiningOp<fir::LoadOp>() : nullptr;
+  return load && load.getMemref() == indexStore.getMemref();
+}
+
+/// A dummy array may run on from an element into the slice of the next
+/// iteration, unless a directive rules that out.
+bool OwnedLoop::staysInSlice(OpOperand &use, const Member &member) {
+  auto call = dyn_cast<fir::CallOp>(use.getOwner());
+  if (!call || getRank(stripBoxes(use.get())) != 0 || getRank(use.get()) == 0)
+    return true;
+  int64_t rank = getRank(findDistributed(use.get()).getBase());
+  return directive && getConstant(loop.getStep()) == 1 &&
+         member.dimension == rank - 1 && getRank(use.get()) < rank &&
+         program.mayWrite(use);
+}
+
+bool OwnedLoop::addUse(OpOperand &use, hlfir::DeclareOp variable) {
+  hlfir::DesignateOp section = findSection(use.get());
+  if (!section || !loop->isAncestor(section) || loop->isAncestor(variable) ||
+      isa_and_present<hlfir::DesignateOp>(section.getMemref().getDefiningOp()))
+    return false;
+  SmallVector<Value> subscripts = getSubscripts(section);
+  Member &member = members[variable];
+  for (auto [dimension, subscript] : llvm::enumerate(subscripts))
+    if (member.sections.empty() && isIndex(subscript) &&
+        (member.dimension < 0 || isDistributedAlong(variable, dimension)))
+      member.dimension = dimension;
+  member.sections.insert(section);
+  member.isWritten |= program.mayWrite(use);
+  return member.dimension >= 0 && isIndex(subscripts[member.dimension]) &&
+         staysInSlice(use, member);
+}
+
+bool OwnedLoop::mayWriteReplicated(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (!fir::conformsWithPassByRef(use.get().getType()) ||
+      !program.mayWrite(use))
+    return false;
+  // Independent iterations do not all write one variable.
+  auto call = dyn_cast<fir::CallOp>(user);
+  return !(directive && call && !program.findCallee(call) &&
+           stripBoxes(use.get()).getDefiningOp<hlfir::DeclareOp>());
+}
+
+bool OwnedLoop::checkOp(Operation *op) {
+  auto call = dyn_cast<fir::CallOp>(op);
+  if (isa<fir::DispatchOp>(op) || (call && !program.isSelfContained(call)))
+    return false;
+  hasCalls |= call && call.getNumResults() == 0;
+  hasArrayOps |= isa<hlfir::OrderedAssignmentTreeOpInterface>(op) ||
+                 ReductionCall::match(op) ||
+                 (isa<hlfir::AssignOp>(op) && getRank(op->getOperand(1)) != 0);
+  for (OpOperand &use : op->getOpOperands()) {
+    if (hlfir::DeclareOp variable = findDistributed(use.get())) {
+      if (fir::isBoxAddress(use.get().getType())
+              ? !isa<fir::LoadOp>(op)
+              : touchesElements(use) && !addUse(use, variable))
+        return false;
+    } else if (op != indexStore && mayWriteReplicated(use)) {
+      hlfir::DeclareOp written = findDeclaration(use.get());
+      if (written && !loop->isAncestor(written))
+        privates.insert(written);
+    }
+  }
+  return true;
+}
+
+bool OwnedLoop::isDistributedAlong(hlfir::DeclareOp variable,
+                                   int64_t dimension) const {
+  const MappedVariable &mapped = program.getMapped(variable);
+  return !mapped.isDynamic && !mapped.mapping.empty() &&
+         llvm::all_of(mapped.mapping, [&](const Axis &axis) {
+           return (axis.format != layout::Format::Undistributed) ==
+                  (axis.dimension == dimension);
+         });
+}
+
+bool OwnedLoop::variesInLoop(Value subscript) {
+  Operation *op = subscript.getDefiningOp();
+  if (auto declare = dyn_cast_if_present<hlfir::DeclareOp>(op))
+    return privates.contains(declare) ||
+           declare == indexStore.getMemref().getDefiningOp();
+  return !op || llvm::any_of(op->getOperands(), [&](Value operand) {
+    return variesInLoop(operand);
+  });
+}
+
+bool OwnedLoop::isPossible() {
+  if (!indexStore || loop.getBody()
+                         ->walk([&](Operation *op) {
+                           return checkOp(op) ? WalkResult::advance()
+                                              : WalkResult::interrupt();
+                         })
+                         .wasInterrupted())
+    return false;
+  auto isPrivate = [&](hlfir::DeclareOp variable) {
+    if (directive && llvm::is_contained(directive->newVariables,
+                                        variable.getUniqName().str()))
+      return true;
+    Value base = variable.getBase();
+    return getRank(base) == 0 && !mayHaveOtherNames(base) &&
+           convertType(fir::unwrapRefType(base.getType())) &&
+           !isReadFirst(program, base, *loop.getBody()) &&
+           !isLiveBefore(program, base, loop->getNextNode());
+  };
+  // An array that lies otherwise is copied, which a part of it does not repay.
+  auto repaysCopy = [&](hlfir::DesignateOp section) {
+    return getRank(section.getMemref()) > 1 &&
+           llvm::all_of(getSubscripts(section), [&](Value subscript) {
+             return !subscript || variesInLoop(subscript);
+           });
+  };
+  bool isAligned = llvm::all_of(members, [&](auto &entry) {
+    return isDistributedAlong(entry.first, entry.second.dimension);
+  });
+  bool hasMatrix = false;
+  for (auto &[variable, member] : members) {
+    bool repays = llvm::any_of(member.sections, repaysCopy);
+    hasMatrix |= repays;
+    if (!isAligned && !repays && getRank(variable.getBase()) > 1)
+      return false;
+  }
+  return !members.empty() && llvm::all_of(privates, isPrivate) &&
+         (isAligned || hasMatrix || hasCalls);
+}
+
+bool OwnedLoop::isPreferred() {
+  bool hasRecurrence = false;
+  bool isAligned = true;
+  for (auto &[variable, member] : members) {
+    isAligned &= isDistributedAlong(variable, member.dimension);
+    SmallVector<Value> first = getSubscripts(member.sections.front());
+    hasRecurrence |=
+        member.isWritten &&
+        llvm::any_of(member.sections, [&](hlfir::DesignateOp section) {
+          return !llvm::equal(first, getSubscripts(section), areAlike);
+        });
+  }
+  bool hasInnerLoop = false;
+  bool carriesScalar = false;
+  loop.getBody()->walk([&](fir::DoLoopOp inner) {
+    hasInnerLoop = true;
+    carriesScalar |= llvm::any_of(privates, [&](hlfir::DeclareOp variable) {
+      return getRank(variable.getBase()) == 0 &&
+             llvm::any_of(variable->getUsers(),
+                          [&](Operation *user) {
+                            return inner->isAncestor(user) &&
+                                   getAssignedAddress(user) ==
+                                       variable.getBase();
+                          }) &&
+             isReadFirst(program, variable.getBase(), *inner.getBody());
+    });
+  });
+  return hasCalls || (hasInnerLoop && hasRecurrence) ||
+         llvm::any_of(privates,
+                      [](hlfir::DeclareOp variable) {
+                        return getRank(variable.getBase()) != 0;
+                      }) ||
+         (isAligned && (hasArrayOps || carriesScalar));
+}
+
+static constexpr int64_t kRecordWords =
+    sizeof(rt::OwnedArray) / sizeof(int64_t);
+
+Value OwnedLoop::declareLocalPart(Emitter &emitter, hlfir::DeclareOp variable,
+                                  const Member &member, Value record) {
+  Location loc = emitter.loc;
+  Value base = variable.getBase();
+  auto load = [&](size_t offset) {
+    return emitter.loadWord(record, offset / sizeof(int64_t));
+  };
+  SmallVector<Value> lowerBounds;
+  SmallVector<Value> extents;
+  for (int64_t dimension : llvm::seq(getRank(base))) {
+    bool isOwned = dimension == member.dimension;
+    lowerBounds.push_back(
+        isOwned
+            ? emitter.toIndex(load(offsetof(rt::OwnedArray, localLowerBound)))
+            : emitter.getLowerBound(base, dimension));
+    extents.push_back(
+        isOwned ? emitter.toIndex(load(offsetof(rt::OwnedArray, localExtent)))
+                : emitter.getExtent(base, dimension));
+  }
+  auto type = cast<fir::SequenceType>(
+      hlfir::getFortranElementOrSequenceType(base.getType()));
+  SmallVector<int64_t> shape(type.getShape());
+  shape[member.dimension] = fir::SequenceType::getUnknownExtent();
+  Value data = emitter.createConvert(
+      loc, emitter.getRefType(fir::SequenceType::get(shape, type.getEleTy())),
+      load(offsetof(rt::OwnedArray, data)));
+  return hlfir::DeclareOp::create(emitter, loc, data,
+                                  variable.getUniqName().str() + ".part",
+                                  emitter.genShape(loc, lowerBounds, extents))
+      .getBase();
+}
+
+void OwnedLoop::emit() {
+  Emitter emitter(program, loop);
+  Location loc = emitter.loc;
+  SmallVector<Value> words;
+  for (auto &[variable, member] : members) {
+    words.append({emitter.getAddress(variable.getBase()),
+                  emitter.getWord(member.dimension),
+                  emitter.getLowerBound(variable.getBase(), member.dimension),
+                  emitter.getWord(member.isWritten)});
+    words.resize(llvm::alignTo(words.size(), kRecordWords), emitter.getWord(0));
+  }
+  Value records = emitter.storeWords(words);
+  Value lower = loop.getLowerBound();
+  Value step = loop.getStep();
+  Value runs =
+      emitter.call("hpfFortranBeginOwnedLoop",
+                   {emitter.getSite(), records,
+                    emitter.getWord(std::ssize(members)), emitter.toWord(lower),
+                    emitter.toWord(loop.getUpperBound()), emitter.toWord(step)},
+                   emitter.getPointerType());
+  Value span = arith::AddIOp::create(
+      emitter, loc,
+      arith::SubIOp::create(emitter, loc, loop.getUpperBound(), lower), step);
+  Value trips = fir::factory::genMaxWithZero(
+      emitter, loc, arith::DivSIOp::create(emitter, loc, span, step));
+  Type indexType = loop.getResult(0).getType();
+  loop.getResult(0).replaceAllUsesWith(emitter.createConvert(
+      loc, indexType,
+      arith::AddIOp::create(emitter, loc, lower,
+                            arith::MulIOp::create(emitter, loc, trips, step))));
+
+  Value bounds = emitter.allocateWords(2);
+  Value one = emitter.toIndex(emitter.getWord(1));
+  Value most = arith::AddIOp::create(emitter, loc, trips, one);
+  auto repeat = fir::IterWhileOp::create(emitter, loc, one, most, one,
+                                         emitter.createBool(loc, true));
+  emitter.setInsertionPointToStart(repeat.getBody());
+  Value hasRun =
+      arith::CmpIOp::create(emitter, loc, arith::CmpIPredicate::ne,
+                            emitter.call("hpfFortranNextOwnedRun",
+                                         {runs, bounds}, emitter.getI64Type()),
+                            emitter.getWord(0));
+  auto run = fir::IfOp::create(emitter, loc, hasRun, /*withElseRegion=*/false);
+  fir::ResultOp::create(emitter, loc, hasRun);
+  emitter.setInsertionPointToStart(&run.getThenRegion().front());
+  for (auto [position, entry] : llvm::enumerate(members)) {
+    Value record = emitter.createConvert(
+        loc, records.getType(),
+        emitter.getWordAddress(records, position * kRecordWords));
+    Value part = declareLocalPart(emitter, entry.first, entry.second, record);
+    for (hlfir::DesignateOp section : entry.second.sections)
+      section.getMemrefMutable().assign(part);
+  }
+  Value first = emitter.toIndex(emitter.loadWord(bounds, 0));
+  loop.setLowerBound(first);
+  loop.setUpperBound(emitter.toIndex(emitter.loadWord(bounds, 1)));
+  loop->setOperand(loop->getNumOperands() - 1,
+                   emitter.createConvert(loc, indexType, first));
+  emitter.call("hpfFortranDiverge", emitter.getSite());
+  loop->moveBefore(emitter.getBlock(), emitter.getInsertionPoint());
+  emitter.call("hpfFortranConverge", {});
+}
+
+bool fortran::prefersOwners(Program &program, fir::DoLoopOp loop) {
+  OwnedLoop owned(program, loop);
+  return owned.isPossible() && owned.isPreferred();
+}
+
+LogicalResult fortran::runOnOwners(Program &program, fir::DoLoopOp loop) {
+  OwnedLoop owned(program, loop);
+  if (!owned.isPossible())
+    return failure();
+  owned.emit();
+  return success();
+}

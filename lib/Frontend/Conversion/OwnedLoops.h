@@ -1,0 +1,24 @@
+//===- OwnedLoops.h - Loops whose iterations run on owners ------*- C++ -*-===//
+//
+// If iteration `j` of a loop keeps to index `j` in one dimension of each
+// distributed array, the rank that owns those elements can run Flang's code for
+// it, whatever that is, on its own storage.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HPF_LIB_FRONTEND_CONVERSION_OWNEDLOOPS_H
+#define HPF_LIB_FRONTEND_CONVERSION_OWNEDLOOPS_H
+
+#include "Program.h"
+
+namespace hpf::fortran {
+
+/// Whether that is possible, and better than statements.
+bool prefersOwners(Program &program, fir::DoLoopOp loop);
+
+/// Changes nothing if it fails.
+mlir::LogicalResult runOnOwners(Program &program, fir::DoLoopOp loop);
+
+} // namespace hpf::fortran
+
+#endif // HPF_LIB_FRONTEND_CONVERSION_OWNEDLOOPS_H
