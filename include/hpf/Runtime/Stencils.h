@@ -57,12 +57,12 @@ const hpf::runtime::StencilWork *
 hpfNextStencilWork(hpf::runtime::Stencil *stencil);
 
 /// `below` and `above` have a width for each dimension, and `periodic` a bit.
-void hpfHaloDeclare(const char *site, hpf::runtime::Descriptor *array,
+void hpfHaloDeclare(const char *site, hpf::runtime::Descriptor *descriptor,
                     const int64_t *below, const int64_t *above,
                     int64_t periodic, int64_t hasCorners);
 
 /// Notes that the array may have changed since its halo was last exchanged.
-void hpfHaloExpire(hpf::runtime::Descriptor *array);
+void hpfHaloExpire(hpf::runtime::Descriptor *descriptor);
 }
 
 #endif // HPF_RUNTIME_STENCILS_H

@@ -58,11 +58,14 @@ static Access getElement(Op op) {
 }
 
 /// Assigns the one input, or else `value`.
-static ForallOp createCopy(Operation *op, const Sections &sections,
+static ForallOp createCopy(Operation *op,
+                           const std::optional<Sections> &sections,
                            Value value) {
+  if (!sections || !sections->target)
+    return nullptr;
   OpBuilder builder(op->getContext());
   return ForallOp::create(
-      builder, op->getLoc(), *sections.target, sections.inputs,
+      builder, op->getLoc(), *sections->target, sections->inputs,
       [&](OpBuilder &body, Location loc, ValueRange, ValueRange elements) {
         ResultOp::create(body, loc, elements.empty() ? value : elements[0]);
       });
@@ -72,7 +75,7 @@ OwningOpRef<ForallOp> stencils::copyAsForall(Operation *op) {
   if (auto forall = dyn_cast<ForallOp>(op))
     return forall.clone();
   if (isa<CShiftOp>(op))
-    return createCopy(op, *getSections(op), nullptr);
+    return createCopy(op, getSections(op), nullptr);
   if (auto set = dyn_cast<SetOp>(op)) {
     Sections sections = {getElement(set), {}};
     if (isOnlyCopied(set.getValue()))
@@ -82,7 +85,7 @@ OwningOpRef<ForallOp> stencils::copyAsForall(Operation *op) {
   auto assign = dyn_cast<SectionAssignOp>(op);
   if (!assign)
     return nullptr;
-  ForallOp forall = createCopy(op, *getSections(op), assign.getSource());
+  ForallOp forall = createCopy(op, getSections(op), assign.getSource());
   forall.setStrategyAttr(assign.getStrategyAttr());
   return forall;
 }

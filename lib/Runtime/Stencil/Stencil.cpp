@@ -211,6 +211,8 @@ private:
 };
 } // namespace
 
+// Only the coroutine itself can yield, so it holds the whole loop nest.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity)
 Generator<const StencilWork> Stencil::run(int64_t steps) {
   const Cycle &cycle = plan->cycle;
   int64_t rank = cycle.getRank();
