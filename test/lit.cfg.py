@@ -1,6 +1,7 @@
 """Configures lit, which provides `config` and `lit_config`."""
 
 import os
+import subprocess
 import sys
 
 import lit.formats
@@ -50,3 +51,8 @@ if lit_config.params.get("large"):
 with open("/proc/cpuinfo") as cpuinfo:
     if "avx2" in cpuinfo.read().split():
         config.available_features.add("avx2")
+
+# A container may forbid them.
+if subprocess.run(["unshare", "-rmn", "mount", "-t", "tmpfs", "none", "/run"],
+                  capture_output=True).returncode == 0:
+    config.available_features.add("namespaces")

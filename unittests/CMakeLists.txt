@@ -40,3 +40,7 @@ if(HPF_ENABLE_FORTRAN)
     -fsanitize=fuzzer,address,undefined)
   target_link_libraries(hpf-fuzz-directives PRIVATE HPFUsesMLIR)
 endif()
+
+add_hpf_unittest(HPFRuntimeTests
+  Runtime/ScaleTest.cpp
+  LINK HPFRuntime)

@@ -27,7 +27,7 @@ build() {
     libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev gfortran \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
     libopenblas-dev scalapack-mpi-test \
-    libgtest-dev libgmock-dev chromium \
+    libgtest-dev libgmock-dev chromium iproute2 \
     python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
   cmake --build build

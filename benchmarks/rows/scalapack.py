@@ -61,8 +61,9 @@ def additions() -> Iterator[tuple[str, Statement]]:
     for routine in ("pdtran", "pztranc", "pdgeadd"):
         for n in (128, 500, 1024, 4096):
             for old, new, grid in ((32, 32, DOWN), (36, 128, ACROSS)):
-                yield routine, redistribution(
-                    (n, n), ((old, old), grid), ((min(new, n // 2),) * 2, grid))
+                new = min(new, n // 2)
+                yield routine, redistribution((n, n), ((old, old), grid),
+                                              ((new, new), grid))
 
 
 def run(bench: Bench, pattern: re.Pattern[str], seed: int,

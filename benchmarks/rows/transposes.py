@@ -20,9 +20,9 @@ PEERS = ("squares-8", "squares-16", "squares-32", "squares-64")
 def cases() -> Iterator[Statement]:
     for shape in ((128, 128), (1000, 700), (3001, 5003), (4096, 4096)):
         for blocks, grid in (((None, None), ACROSS), ((32, 32), DOWN)):
-            yield Statement(every(distribute("f64", shape, blocks, grid)),
-                            every(distribute("f64", shape[::-1], blocks, grid)),
-                            transposes=True)
+            target, source = (every(distribute("f64", each, blocks, grid))
+                              for each in (shape, shape[::-1]))
+            yield Statement(target, source, transposes=True)
 
 
 def run(bench: Bench, pattern: re.Pattern[str],

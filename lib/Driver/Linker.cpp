@@ -10,7 +10,9 @@ using namespace llvm;
 
 Error hpf::linkExecutable(ArrayRef<std::string> inputs,
                           StringRef runtimeDirectory, StringRef output) {
-  std::vector<std::string> command = {config::kLinker, "-fuse-ld=lld", "-o",
+  // Through a mapping, a full disk would kill the linker with SIGBUS.
+  std::vector<std::string> command = {config::kLinker, "-fuse-ld=lld",
+                                      "-Wl,--no-mmap-output-file", "-o",
                                       output.str()};
   append_range(command, inputs);
   command.insert(command.end(),

@@ -14,8 +14,15 @@ using namespace hpf::runtime;
 /// How many tiles' worth of bytes, sent and received together, may be in
 /// flight.
 constexpr int64_t kWindowTiles = 3;
-/// What a step counts for beyond its messages, so that their number is bounded.
-constexpr int64_t kStepBytes = 512;
+/// What a step or a parcel counts for beyond its elements, so that their number
+/// is bounded.
+constexpr int64_t kOverheadBytes = 512;
+
+static int64_t weigh(const Manifest &manifest) {
+  return manifest.parcelBytes +
+         kOverheadBytes * (1 + std::ssize(manifest.outgoing) +
+                           std::ssize(manifest.incoming));
+}
 
 void Exchange::begin(const char *statementSite, const Assignment &assignment,
                      Order order) {
@@ -53,7 +60,7 @@ void Exchange::begin(const char *statementSite, const Assignment &assignment,
                             ? copySource(source)
                             : source.data;
   sourceData = sourceStorage + plan->source.offset;
-  openedSteps = 0;
+  traysEnd = 0;
   terms = {readsFirst, order == Order::Ascending && !readsFirst,
            context.meter.isOn()};
   if (readsFirst)
@@ -155,28 +162,55 @@ char *Exchange::addressOf(const Step &step, const Parcel &parcel,
   }
 }
 
-Exchange::Step &Exchange::open() {
-  if (spareSteps.empty()) {
-    Step &made = *spareSteps.emplace_back(std::make_unique<Step>());
-    made.sends = context.transport->makeTransfers();
-    made.receives = context.transport->makeTransfers();
+bool Exchange::canOpen() {
+  if (!hasTile || freeWindow <= 0)
+    return false;
+  if (!upcoming) {
+    if (spareSteps.empty()) {
+      Step &made = *spareSteps.emplace_back(std::make_unique<Step>());
+      made.sends = context.transport->makeTransfers();
+      made.receives = context.transport->makeTransfers();
+    }
+    upcoming = std::move(spareSteps.back());
+    spareSteps.pop_back();
+    upcoming->manifest = &findManifest(*upcoming);
   }
-  Step &step = *steps.emplace_back(std::move(spareSteps.back()));
-  spareSteps.pop_back();
+  if (!plan->route.stages)
+    return true;
 
-  const Manifest &manifest = *(step.manifest = &findManifest(step));
+  const Node &node = *context.transport->getNode();
+  const Manifest &manifest = *upcoming->manifest;
+  int64_t ring = Node::kTrays * node.getTrayBytes();
+  if (traysEnd % ring + manifest.outboxBytes > ring)
+    traysEnd = roundUp(traysEnd, ring);
+  if (!steps.empty() &&
+      traysEnd + manifest.outboxBytes > steps.front()->trayStart + ring)
+    return false;
+  upcoming->trayStart = traysEnd;
+  upcoming->outbox = node.getTrays() + traysEnd % ring;
+  return steps.size() < Node::kMaxOffers ||
+         std::ranges::all_of(
+             manifest.outgoing,
+             [&](const Parcel &parcel) {
+               return !parcel.member || node.canOffer(*parcel.member);
+             });
+}
+
+Exchange::Step &Exchange::open() {
+  Step &step = *steps.emplace_back(std::move(upcoming));
+  const Manifest &manifest = *step.manifest;
   hasTile = plan->tiling.findNext(position);
-  freeWindow -= kStepBytes + manifest.parcelBytes;
+  freeWindow -= weigh(manifest);
   if (terms.countsCosts)
     accumulate(context.meter.costs, manifest.costs);
 
   int64_t privateOutbox = plan->route.stages ? 0 : manifest.outboxBytes;
   step.buffer = allocate(privateOutbox + manifest.inboxBytes);
   step.inbox = step.buffer.get() + privateOutbox;
-  step.outbox =
-      plan->route.stages
-          ? context.transport->getNode()->getTray(openedSteps++ % Node::kTrays)
-          : step.buffer.get();
+  if (plan->route.stages)
+    traysEnd += manifest.outboxBytes;
+  else
+    step.outbox = step.buffer.get();
 
   if (!manifest.incoming.empty()) {
     Meter::Scope scope(context.meter, &HpfCosts::communication);
@@ -188,18 +222,45 @@ Exchange::Step &Exchange::open() {
   return step;
 }
 
-void Exchange::startSends(Step &step) {
-  if (step.manifest->outgoing.empty())
+/// Passes on what the last step has packed. Where each tile goes to a few of
+/// many ranks, all would aim at the same ones in turn, so such messages wait
+/// until there are enough to take in another order.
+void Exchange::dispatch(Step &step) {
+  constexpr int64_t kMany = 4;
+  for (const Parcel &parcel : step.manifest->outgoing) {
+    unsentBytes += parcel.bytes;
+    if (parcel.member)
+      step.offers.push_back(context.transport->getNode()->offerFromTray(
+          *parcel.member, addressOf(step, parcel, sourceData)));
+  }
+  ++unsentSteps;
+  if (unsentBytes >= plan->route.tileBytes ||
+      kMany * std::ssize(step.manifest->outgoing) > context.getNumRanks())
+    startSends();
+}
+
+void Exchange::startSends() {
+  int64_t rank = context.getRank();
+  size_t count = std::exchange(unsentSteps, 0);
+  if (std::exchange(unsentBytes, 0) == 0)
     return;
   Meter::Scope scope(context.meter, &HpfCosts::communication);
-  for (const Parcel &parcel : step.manifest->outgoing) {
-    char *address = addressOf(step, parcel, sourceData);
-    if (parcel.member)
-      step.offers.push_back(
-          context.transport->getNode()->offerFromTray(*parcel.member, address));
-    else if (parcel.peer != context.getRank())
-      step.sends->send(parcel.peer, address, parcel.bytes);
+  unsent.clear();
+  for (size_t index = steps.size() - count; index < steps.size(); ++index)
+    for (const Parcel &parcel : steps[index]->manifest->outgoing)
+      if (!parcel.member && parcel.peer != rank)
+        unsent.emplace_back(index, &parcel);
+  if (count > 1 && !unsent.empty()) {
+    int64_t first = unsent[rank % unsent.size()].second->peer;
+    std::ranges::sort(unsent, {}, [&](const auto &entry) {
+      return std::tuple(entry.second->peer < first, entry.second->peer,
+                        entry.first);
+    });
   }
+  for (auto [index, parcel] : unsent)
+    steps[index]->sends->send(parcel->peer,
+                              addressOf(*steps[index], *parcel, sourceData),
+                              parcel->bytes);
 }
 
 //===----------------------------------------------------------------------===//
@@ -233,7 +294,7 @@ void Exchange::retire() {
   Step &step = *steps.front();
   if (!step.manifest->outgoing.empty())
     awaitSends(step);
-  freeWindow += kStepBytes + step.manifest->parcelBytes;
+  freeWindow += weigh(*step.manifest);
   step.listed.source.slices.clear();
   step.listed.target.slices.clear();
   step.offers.clear();
@@ -273,7 +334,7 @@ void Exchange::withdraw() {
       context.transport->getNode()->release(*parcel.member);
   }
   if (packs)
-    startSends(step);
+    dispatch(step);
 }
 
 void Exchange::finish() {
@@ -297,13 +358,13 @@ const Tile *Exchange::nextTile() {
     // The partners have had a whole step's time to take the oldest sends.
     if (storedSteps > 1 || (storedSteps == 1 && steps.size() == 1)) {
       retire();
-    } else if (hasTile && freeWindow > 0 &&
-               !(plan->route.stages && steps.size() == Node::kTrays)) {
+    } else if (canOpen()) {
       Step &step = open();
       if (step.manifest->outboxBytes != 0)
         return present(step, Tile::Phase::Pack);
-      startSends(step);
+      dispatch(step);
     } else {
+      startSends();
       Step &step = *steps[storedSteps++];
       if (!step.manifest->incoming.empty())
         awaitReceives(step);

@@ -29,6 +29,8 @@ private:
     /// The plan's, or `listed`.
     const Manifest *manifest = nullptr;
     Manifest listed;
+    /// Where its tray starts, counting on through the laps of their ring.
+    int64_t trayStart = 0;
     char *outbox = nullptr;
     /// The outbox unless that is a tray, and then the inbox.
     std::shared_ptr<char> buffer;
@@ -45,10 +47,12 @@ private:
   void meetNeighbours(const Array &source);
   void leaveNeighbours();
 
+  bool canOpen();
   Step &open();
   const Manifest &findManifest(Step &step);
   char *addressOf(const Step &step, const Parcel &parcel, char *array) const;
-  void startSends(Step &step);
+  void dispatch(Step &step);
+  void startSends();
   void awaitReceives(Step &step);
   void awaitSends(Step &step);
   void retire();
@@ -68,7 +72,12 @@ private:
   bool hasTile = false;
   std::deque<std::unique_ptr<Step>> steps;
   size_t storedSteps = 0;
-  int64_t openedSteps = 0;
+  /// The last so many steps have not started their messages.
+  size_t unsentSteps = 0;
+  int64_t unsentBytes = 0;
+  /// The next step, once its manifest is known.
+  std::unique_ptr<Step> upcoming;
+  int64_t traysEnd = 0;
   int64_t freeWindow = 0;
   /// The step whose tile generated code is working on.
   Step *presented = nullptr;
@@ -77,6 +86,8 @@ private:
   std::vector<Channel> packChannels;
   std::vector<Channel> storeChannels;
   std::vector<std::unique_ptr<Step>> spareSteps;
+  /// Each with the position of its step.
+  std::vector<std::pair<size_t, const Parcel *>> unsent;
   Buffers buffers;
 };
 

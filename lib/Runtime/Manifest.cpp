@@ -58,10 +58,10 @@ void Manifest::listOutgoing(Context &context, ExchangePlan &plan) {
       parcel.offset = *packed;
     }
   }
-  // Each rank starts with the next one, so that not all aim at the same.
-  std::ranges::sort(outgoing, {}, [&](const Parcel &parcel) {
-    return parcel.peer + (parcel.peer < rank ? context.getNumRanks() : 0);
-  });
+  // Ranks start at different places, so that not all aim at the same partner.
+  if (!outgoing.empty())
+    std::ranges::rotate(outgoing,
+                        outgoing.begin() + rank % std::ssize(outgoing));
 }
 
 void Manifest::listIncoming(Context &context, ExchangePlan &plan,
@@ -85,9 +85,9 @@ void Manifest::listIncoming(Context &context, ExchangePlan &plan,
       continue;
 
     if (sender == rank) {
-      // The own parcel, which sorts first, is unpacked where it was packed.
+      // The own parcel is unpacked where it was packed.
       parcel.place = Place::Outbox;
-      parcel.offset = outgoing.front().offset;
+      parcel.offset = std::ranges::find(outgoing, rank, &Parcel::peer)->offset;
     } else if (parcel.member) {
       parcel.place = Place::Tray;
     } else if (parcel.place == Place::Inbox) {

@@ -21,7 +21,9 @@ namespace hpf::runtime {
 
 class Node {
 public:
-  /// How many trays a member has, and how many offers a pair may have open.
+  /// How many offers a pair may have open.
+  static constexpr int64_t kMaxOffers = 4;
+  /// How many trays of the largest size a member has room for.
   static constexpr int64_t kTrays = 4;
 
   /// Collective over `machine`, whose ranks share memory. `rank` is the
@@ -53,20 +55,22 @@ public:
   }
 
   int64_t getTrayBytes() const { return trayBytes; }
-  char *getTray(int64_t tray) const {
-    return mail->partOf(self) + tray * trayBytes;
+  char *getTrays() const { return mail->partOf(self); }
+
+  bool canOffer(int64_t reader) const {
+    return isReleased(reader, counts[reader].offered - kMaxOffers + 1);
   }
 
   /// These return the offer's number.
   int64_t offer(int64_t reader, const SharedPool::Block &block) {
     Mailbox &box = mailbox(self, reader);
     int64_t &offered = counts[reader].offered;
-    box.blocks[offered % kTrays] = block;
+    box.blocks[offered % kMaxOffers] = block;
     box.offers.store(++offered, std::memory_order_release);
     return offered;
   }
   int64_t offerFromTray(int64_t reader, const char *address) {
-    return offer(reader, {kOnTrays, address - getTray(0)});
+    return offer(reader, {kOnTrays, address - getTrays()});
   }
 
   /// These three concern the oldest offer that this rank has not released.
@@ -78,7 +82,7 @@ public:
   /// Valid once `hasOffer` has been true.
   char *getOffer(int64_t owner) const {
     const SharedPool::Block &block =
-        mailbox(owner, self).blocks[counts[owner].released % kTrays];
+        mailbox(owner, self).blocks[counts[owner].released % kMaxOffers];
     return block.segment == kOnTrays ? mail->partOf(owner) + block.offset
                                      : pool->addressOf(owner, block);
   }
@@ -127,7 +131,7 @@ private:
   /// processors fetch those together.
   struct Mailbox {
     alignas(128) std::atomic<int64_t> offers;
-    std::array<SharedPool::Block, kTrays> blocks;
+    std::array<SharedPool::Block, kMaxOffers> blocks;
     alignas(128) std::atomic<int64_t> releases;
     /// A writer is at most one note ahead of its reader.
     Note notes[2];

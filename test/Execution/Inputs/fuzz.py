@@ -61,6 +61,7 @@ def parse_options():
         default=["small", "small", "small", "medium"])
     add("--ranks", nargs="+", type=int, default=[1, 2, 3, 4, 7])
     add("--play", action="store_true", help="play the ranks in one process")
+    add("--delay", action="store_true", help="stall ranks at random moments")
     add("--transports", nargs="+", choices=TRANSPORTS, default=["shared"])
     add("--strategies", nargs="+", choices=STRATEGIES, default=["auto"])
     add("--march", nargs="+", default=["native"])
@@ -147,11 +148,12 @@ class Script:
 def run(options, ranks, transport, libraries):
     """Returns the output, and whether the host ended well."""
     launcher = [] if options.play else ["mpirun", "-n", str(ranks)]
+    stalls = {"STALL_AT_RANDOM": "1"} if options.delay else {}
     process = subprocess.run(
         [*launcher, options.build / "bin/hpf-run-cases",
          options.scratch / f"{ranks}.cases", options.scratch / f"{ranks}.data",
          str(ranks if options.play else 0), *libraries],
-        env=os.environ | TRANSPORTS[transport], text=True,
+        env=os.environ | TRANSPORTS[transport] | stalls, text=True,
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT)
     return process.stdout, process.returncode == 0

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <random>
 #include <span>
 #include <sstream>
 #include <tuple>
@@ -130,6 +131,24 @@ static void sayLastWords(int signal) {
   std::raise(signal);
 }
 
+/// Interrupts this process five times a millisecond, and now and then sleeps.
+static void stallAtRandom() {
+  static std::minstd_rand generator(getpid());
+  std::signal(SIGUSR1, [](int) {
+    timespec pause = {0, static_cast<long>(generator() % 3'000'000)};
+    if (generator() % 16 == 0)
+      nanosleep(&pause, nullptr);
+  });
+  sigevent event = {};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGUSR1;
+  timer_t timer = nullptr;
+  itimerspec period = {{0, 200'000}, {0, 200'000}};
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0 ||
+      timer_settime(timer, 0, &period, nullptr) != 0)
+    fail("cannot start a timer");
+}
+
 std::span<char> Execution::view(Descriptor *array, const Part &part) {
   int64_t elements = 1;
   bool isAsExpected = true;
@@ -245,6 +264,8 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     HpfContext *context = hpfContextCreate(MPI_COMM_WORLD);
     hpfContextMakeCurrent(context);
+    if (std::getenv("STALL_AT_RANDOM"))
+      stallAtRandom();
     runSuite(context, &suite);
     hpfContextDestroy(context);
     MPI_Finalize();

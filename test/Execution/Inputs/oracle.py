@@ -36,9 +36,9 @@ def assign(to, target, origin, source, permutation=None):
         return
     values = origin[select(source)].copy()
     if permutation:
-        values = values.reshape([len(each.indices) for each in source.subscripts
-                                 if isinstance(each, Triplet)])
-        values = values.transpose(permutation)
+        shape = [len(each.indices) for each in source.subscripts
+                 if isinstance(each, Triplet)]
+        values = values.reshape(shape).transpose(permutation)
     selected[...] = values.reshape(selected.shape)
 
 
