@@ -3,4 +3,5 @@ add_hpf_library(HPFAnalysis
   DependenceTests.cpp
   Dependences.cpp
   LinearExpr.cpp
+  Speculation.cpp
   LINK HPFDialect)

@@ -212,9 +212,8 @@ static bool mayMeet(const ElementAccess &source, const ElementAccess &sink,
 }
 
 /// Whether `write` plainly stores to the same elements in every iteration of
-/// `loop`. So does the scratch array that HPF declares NEW, and an assertion of
-/// independence is not meant for it.
-static bool isScratch(const ElementAccess &write, scf::ForOp loop) {
+/// `loop`, as a reduction does.
+static bool isStationary(const ElementAccess &write, scf::ForOp loop) {
   return llvm::all_of(write.subscripts, [&](OpFoldResult subscript) {
     return llvm::all_of(LinearExpr::of(subscript).terms, [&](auto term) {
       scf::ForOp owner = scf::getForInductionVarOwner(term.first);
@@ -223,17 +222,72 @@ static bool isScratch(const ElementAccess &write, scf::ForOp loop) {
   });
 }
 
+/// Whether each iteration of `loop` may write `array` before it reads it, as it
+/// does with the scratch array that HPF declares NEW.
+static bool mayBeScratch(Value array, scf::ForOp loop,
+                         ArrayRef<ElementAccess> accesses) {
+  SmallVector<Operation *> reads;
+  SmallVector<Operation *> writes;
+  bool readsAfterWrite = false;
+  for (const ElementAccess &access : accesses) {
+    if (!loop->isAncestor(access.op) ||
+        stripCasts(access.array) != stripCasts(array))
+      continue;
+    if (!access.stored) {
+      readsAfterWrite |= !writes.empty();
+      reads.push_back(access.op);
+    } else if (llvm::none_of(reads, [&](Operation *read) {
+                 return read->getBlock()->findAncestorOpInBlock(*access.op);
+               })) {
+      writes.push_back(access.op);
+    }
+  }
+  // An inner loop runs a read again after the writes that follow it.
+  return readsAfterWrite || llvm::any_of(reads, [&](Operation *read) {
+           SmallVector<scf::ForOp> loops = getLoopsAround(read, loop);
+           return loops.size() > 1 &&
+                  llvm::any_of(writes, [&](Operation *write) {
+                    return loops[1]->isAncestor(write);
+                  });
+         });
+}
+
+namespace {
+/// Which arrays an assertion of independence is meant for.
+class Assertions {
+public:
+  explicit Assertions(ArrayRef<ElementAccess> accesses) : accesses(accesses) {}
+
+  bool covers(scf::ForOp loop, const ElementAccess &write,
+              const ElementAccess &other) {
+    if (!loop->hasAttr(kIndependentAttrName) || isStationary(write, loop))
+      return false;
+    if (stripCasts(write.array) != stripCasts(other.array))
+      return true;
+    auto [entry, isNew] = scratch.try_emplace({loop, write.array});
+    if (isNew)
+      entry->second = mayBeScratch(write.array, loop, accesses);
+    return !entry->second;
+  }
+
+private:
+  ArrayRef<ElementAccess> accesses;
+  DenseMap<std::pair<Operation *, Value>, bool> scratch;
+};
+} // namespace
+
 /// The loops that may carry a dependence, and null for none.
 static SmallVector<scf::ForOp> getCarriers(const ElementAccess &source,
                                            const ElementAccess &sink,
-                                           bool isForward, scf::ForOp root) {
+                                           scf::ForOp root,
+                                           Assertions &assertions) {
   SmallVector<scf::ForOp> carriers = getLoopsAround(source.op, root);
   llvm::erase_if(carriers, [&](scf::ForOp loop) {
     return !loop->isAncestor(sink.op) ||
-           (loop->hasAttr(kIndependentAttrName) &&
-            !isScratch(source.stored ? source : sink, loop));
+           (source.stored ? assertions.covers(loop, source, sink)
+                          : assertions.covers(loop, sink, source));
   });
-  if (isForward && !insideMutuallyExclusiveRegions(source.op, sink.op))
+  if (&source < &sink && !insideMutuallyExclusiveRegions(source.op, sink.op))
     carriers.emplace_back();
   return carriers;
 }
@@ -251,6 +305,7 @@ hpf::findDependences(scf::ForOp root, ArrayRef<ElementAccess> accesses,
                      unsigned maxExactTests) {
   SmallVector<Dependence> dependences;
   unsigned numExactTests = 0;
+  Assertions assertions(accesses);
   for (const ElementAccess &source : accesses) {
     for (const ElementAccess &sink : accesses) {
       // Bernstein's conditions: what is written must be shared.
@@ -260,8 +315,7 @@ hpf::findDependences(scf::ForOp root, ArrayRef<ElementAccess> accesses,
       Value array = stripCasts(source.array);
       bool isByAliasing = array != stripCasts(sink.array) ||
                           !root.isDefinedOutsideOfLoop(array);
-      for (scf::ForOp carrier :
-           getCarriers(source, sink, &source < &sink, root))
+      for (scf::ForOp carrier : getCarriers(source, sink, root, assertions))
         if (isByAliasing || mayMeet(source, sink, carrier, numExactTests))
           dependences.push_back({source.op, sink.op, classify(source, sink),
                                  carrier, isByAliasing});

@@ -20,4 +20,4 @@ add_hpf_library(HPFBlockCyclic
   Resolution/RTR.cpp
   SetTheoretic/Sets.cpp
   TableDriven/DeltaTables.cpp
-  LINK HPFTransforms)
+  LINK HPFAnalysis HPFTransforms)

@@ -172,6 +172,11 @@ static Value createFor(Type type, Emitter &emitter, Value left, Value right) {
 }
 
 Value Combiner::combineValues(Value known, Value next) {
+  // Unlike a comparison, these tell -0 from +0.
+  if (isa<FloatType>(type) && reduction.kind == Min)
+    return arith::MinimumFOp::create(emitter, known, next);
+  if (isa<FloatType>(type) && reduction.kind == Max)
+    return arith::MaximumFOp::create(emitter, known, next);
   switch (reduction.kind) {
   case Sum:
     return createFor<arith::AddIOp, arith::AddFOp, complex::AddOp>(

@@ -2,6 +2,7 @@
 
 #include "Expression.h"
 
+#include "hpf/Analysis/Speculation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -74,16 +75,10 @@ bool blockcyclic::isLaneType(Type type) {
 }
 
 static bool worksOnLanes(Operation *op) {
-  // MLIR deems a remainder safe to speculate, but it traps on an idle lane.
-  if (isa<arith::RemSIOp, arith::RemUIOp>(op)) {
-    std::optional<int64_t> divisor = getConstantIntValue(op->getOperand(1));
-    if (!divisor || *divisor <= 0)
-      return false;
-  }
-  // These become calls, or loops, for each lane; a power of 0 may trap.
+  // These become calls, or loops, for each lane.
   if (isa<math::IPowIOp, math::FPowIOp>(op))
     return false;
-  return op->hasTrait<OpTrait::Vectorizable>() && isPure(op) &&
+  return op->hasTrait<OpTrait::Vectorizable>() && canSpeculate(op) &&
          llvm::all_of(op->getOperandTypes(), blockcyclic::isLaneType) &&
          llvm::all_of(op->getResultTypes(), blockcyclic::isLaneType);
 }

@@ -44,7 +44,7 @@ static std::optional<ReductionKind> getKind(Operation *op) {
 }
 
 /// What `compare(x, y) ? x : y` computes, or `compare(x, y) ? y : x` if
-/// `isSwapped`.
+/// `isSwapped`, unless there is a NaN.
 static std::optional<ReductionKind> getExtremum(Operation *compare,
                                                 bool isSwapped) {
   auto pick = [&](auto predicate, auto greater, auto less, ReductionKind max,
@@ -58,7 +58,7 @@ static std::optional<ReductionKind> getExtremum(Operation *compare,
   if (auto floats = dyn_cast<arith::CmpFOp>(compare)) {
     using enum arith::CmpFPredicate;
     return pick(floats.getPredicate(), std::array{OGT, OGE},
-                std::array{OLT, OLE}, MaxNum, MinNum);
+                std::array{OLT, OLE}, Max, Min);
   }
   using enum arith::CmpIPredicate;
   arith::CmpIPredicate predicate = cast<arith::CmpIOp>(compare).getPredicate();
@@ -74,7 +74,7 @@ namespace {
 struct Tracer {
   /// `start` is what stands for the accumulator in the loop around `value`.
   bool trace(Value value, Value start);
-  bool traceChoice(const Choice &choice, Value start);
+  bool traceChoice(Value value, const Choice &choice, Value start);
   bool traceUpdate(std::optional<ReductionKind> update, Value lhs, Value rhs,
                    Value start);
 
@@ -86,6 +86,8 @@ struct Tracer {
   scf::ForOp root;
   std::optional<ReductionKind> kind = std::nullopt;
   DenseSet<Value> traced = {};
+  SmallVector<Value, 1> floatChoices = {};
+  bool hasArithmetic = false;
 };
 } // namespace
 
@@ -97,7 +99,7 @@ bool Tracer::traceUpdate(std::optional<ReductionKind> update, Value lhs,
   return isFree(rhs) ? trace(lhs, start) : isFree(lhs) && trace(rhs, start);
 }
 
-bool Tracer::traceChoice(const Choice &choice, Value start) {
+bool Tracer::traceChoice(Value value, const Choice &choice, Value start) {
   Value ifTrue = choice.ifTrue->get();
   Value ifFalse = choice.ifFalse->get();
   if (isFree(choice.condition))
@@ -111,8 +113,15 @@ bool Tracer::traceChoice(const Choice &choice, Value start) {
   bool isSwapped = !areEquivalent(ifTrue, lhs);
   if (isSwapped)
     std::swap(ifTrue, ifFalse);
-  return areEquivalent(ifTrue, lhs) && areEquivalent(ifFalse, rhs) &&
-         traceUpdate(getExtremum(compare, isSwapped), lhs, rhs, start);
+  if (!areEquivalent(ifTrue, lhs) || !areEquivalent(ifFalse, rhs))
+    return false;
+  std::optional<ReductionKind> update = getExtremum(compare, isSwapped);
+  if (update && isa<arith::CmpFOp>(compare)) {
+    floatChoices.push_back(value);
+    if (!isFree(choice.ifFalse->get()))
+      update = update == Max ? MaxNum : MinNum;
+  }
+  return traceUpdate(update, lhs, rhs, start);
 }
 
 bool Tracer::trace(Value value, Value start) {
@@ -126,7 +135,7 @@ bool Tracer::trace(Value value, Value start) {
     return true;
 
   if (std::optional<Choice> choice = Choice::match(value))
-    return traceChoice(*choice, start);
+    return traceChoice(value, *choice, start);
   if (auto loop = dyn_cast<scf::ForOp>(op)) {
     BlockArgument carried =
         loop.getTiedLoopRegionIterArg(cast<OpResult>(value));
@@ -138,6 +147,7 @@ bool Tracer::trace(Value value, Value start) {
   if (!update || (isa<arith::SubIOp, arith::SubFOp, complex::SubOp>(op) &&
                   !isFree(op->getOperand(1))))
     return false;
+  hasArithmetic = true;
   return traceUpdate(update, op->getOperand(0), op->getOperand(1), start);
 }
 
@@ -145,9 +155,10 @@ std::optional<Accumulation> Accumulation::match(Value before, Value after,
                                                 scf::ForOp root) {
   Tracer tracer{before, root};
   if (!ArrayType::isValidElementType(before.getType()) ||
-      !tracer.trace(after, before) || !tracer.kind)
+      !tracer.trace(after, before) || !tracer.kind ||
+      (tracer.hasArithmetic && !tracer.floatChoices.empty()))
     return std::nullopt;
-  return Accumulation{*tracer.kind, before, after};
+  return Accumulation{*tracer.kind, before, after, tracer.floatChoices};
 }
 
 Block *Accumulation::descend(Block *block, scf::ForOp root) {
@@ -172,8 +183,63 @@ Block *Accumulation::descend(Block *block, scf::ForOp root) {
   return descend(choice->ifTrue->getOwner()->getBlock(), root);
 }
 
+static bool skipsNaN(ReductionKind kind) {
+  return kind == MinNum || kind == MaxNum;
+}
+
+static bool seeksLeast(ReductionKind kind) {
+  return kind == Min || kind == MinNum;
+}
+
+bool Accumulation::forgetsNaN() const {
+  return !choices.empty() && !skipsNaN(kind);
+}
+
+Value Accumulation::spreadNaN(Value result, const IRMapping &mapping) const {
+  for (Value original : choices) {
+    Value copy = mapping.lookup(original);
+    auto compare =
+        Choice::match(copy)->condition.getDefiningOp<arith::CmpFOp>();
+    OpBuilder builder(copy.getDefiningOp());
+    Value extremum =
+        arith::getReductionOp(getUpdateKind(), builder, copy.getLoc(),
+                              compare.getLhs(), compare.getRhs());
+    copy.replaceAllUsesWith(extremum);
+    if (result == copy)
+      result = extremum;
+  }
+  return result;
+}
+
+bool Accumulation::mayBeInDoubt() const {
+  return forgetsNaN() || (choices.empty() && skipsNaN(kind));
+}
+
+/// Emits whether `total`, a float, is what a reduction of nothing yields.
+static Value emitIsIdle(OpBuilder &builder, Location loc,
+                        Accumulation accumulation, Value total) {
+  if (skipsNaN(accumulation.kind))
+    accumulation.kind = seeksLeast(accumulation.kind) ? Min : Max;
+  return arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OEQ, total,
+                               accumulation.emitIdentity(builder, loc));
+}
+
+Value Accumulation::emitIsInDoubt(OpBuilder &builder, Location loc,
+                                  Value initial, Value total) const {
+  Value hasNaN = arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::UNO,
+                                       initial, total);
+  if (forgetsNaN())
+    return hasNaN;
+  // An infinite element would have replaced the NaN.
+  return arith::AndIOp::create(builder, loc, hasNaN,
+                               emitIsIdle(builder, loc, *this, total));
+}
+
 arith::AtomicRMWKind Accumulation::getUpdateKind() const {
   using enum arith::AtomicRMWKind;
+  // What a choice that skips NaN contributes is never NaN.
+  if (!choices.empty())
+    return seeksLeast(kind) ? minimumf : maximumf;
   bool isInteger = before.getType().isIntOrIndex();
   switch (kind) {
   case Sum:
@@ -226,12 +292,8 @@ Value Accumulation::emitIdentity(OpBuilder &builder, Location loc) const {
   if (isa<FloatType>(type) && kind == Sum)
     return arith::ConstantOp::create(builder, loc,
                                      builder.getFloatAttr(type, -0.0));
-  // A comparison needs an infinity where arith would give NaN.
-  Accumulation ordered = *this;
-  if (kind == MinNum || kind == MaxNum)
-    ordered.kind = kind == MinNum ? Min : Max;
   if (!type.isIndex())
-    return arith::getIdentityValue(ordered.getUpdateKind(), type, builder, loc);
+    return arith::getIdentityValue(getUpdateKind(), type, builder, loc);
   return builder.createOrFold<arith::IndexCastOp>(
       loc, type,
       arith::getIdentityValue(getUpdateKind(), builder.getI64Type(), builder,
@@ -245,12 +307,19 @@ Value Accumulation::emitUpdate(OpBuilder &builder, Location loc, Value initial,
                              .getResult()
                        : complex::MulOp::create(builder, loc, initial, total)
                              .getResult();
+  if (!choices.empty()) {
+    Value beats =
+        arith::CmpFOp::create(builder, loc,
+                              seeksLeast(kind) ? arith::CmpFPredicate::OLT
+                                               : arith::CmpFPredicate::OGT,
+                              total, initial);
+    return arith::SelectOp::create(builder, loc, beats, total, initial);
+  }
   Value updated =
       arith::getReductionOp(getUpdateKind(), builder, loc, initial, total);
   if (!isa<FloatType>(total.getType()))
     return updated;
   // A reduction of nothing must leave a NaN or a negative zero as it is.
-  Value isIdle = arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OEQ,
-                                       total, emitIdentity(builder, loc));
+  Value isIdle = emitIsIdle(builder, loc, *this, total);
   return arith::SelectOp::create(builder, loc, isIdle, initial, updated);
 }

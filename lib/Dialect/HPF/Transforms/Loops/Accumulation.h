@@ -25,6 +25,11 @@ struct Accumulation {
   ReductionKind kind;
   mlir::Value before;
   mlir::Value after;
+  /// The choices between floats that make up a minimum or maximum. A NaN fails
+  /// their comparisons. If that keeps the accumulator, as in `x > s ? x : s`,
+  /// the kind skips NaN. If not, as in `s > x ? s : x`, it is one where NaN
+  /// wins.
+  llvm::SmallVector<mlir::Value, 1> choices;
 
   static std::optional<Accumulation>
   match(mlir::Value before, mlir::Value after, mlir::scf::ForOp root);
@@ -33,8 +38,22 @@ struct Accumulation {
   /// returns the innermost block.
   mlir::Block *descend(mlir::Block *block, mlir::scf::ForOp root);
 
+  /// Whether a NaN replaces the accumulator, and the next value the NaN.
+  bool forgetsNaN() const;
+  /// Makes the copies of `choices` pass on every NaN, so that none goes unseen.
+  /// Returns what now stands for `result`.
+  mlir::Value spreadNaN(mlir::Value result,
+                        const mlir::IRMapping &mapping) const;
+
+  /// Whether there are operands for which `emitUpdate` cannot tell the result.
+  bool mayBeInDoubt() const;
+  mlir::Value emitIsInDoubt(mlir::OpBuilder &builder, mlir::Location loc,
+                            mlir::Value initial, mlir::Value total) const;
+
+  /// Combines an accumulator with what one iteration contributes.
   mlir::arith::AtomicRMWKind getUpdateKind() const;
   mlir::Value emitIdentity(mlir::OpBuilder &builder, mlir::Location loc) const;
+  /// Combines an accumulator with the result of `hpf.reduce`.
   mlir::Value emitUpdate(mlir::OpBuilder &builder, mlir::Location loc,
                          mlir::Value initial, mlir::Value total) const;
 };

@@ -297,13 +297,32 @@ void Converter::emitAccumulation(const Access &target) {
   }
   if (hasFailed())
     return;
-  ForallOp::create(
-      builder, loc, inputs.front(), inputs,
-      [&](OpBuilder &inside, Location, ValueRange, ValueRange elements) {
-        ResultOp::create(inside, loc,
-                         accumulation->emitUpdate(inside, loc, elements[0],
-                                                  total ? total : elements[1]));
-      });
+  Value isInDoubt =
+      accumulation->mayBeInDoubt() ? emitAnyInDoubt(inputs, total) : nullptr;
+  emitUnless(isInDoubt, /*state=*/nullptr, [&] {
+    ForallOp::create(
+        builder, loc, inputs.front(), inputs,
+        [&](OpBuilder &inside, Location, ValueRange, ValueRange elements) {
+          ResultOp::create(
+              inside, loc,
+              accumulation->emitUpdate(inside, loc, elements[0],
+                                       total ? total : elements[1]));
+        });
+    return Value();
+  });
+}
+
+Value Converter::emitScalarUpdate(Value state) {
+  Value total = emitReduce(nullptr);
+  if (!total)
+    return state;
+  Value isInDoubt =
+      accumulation->mayBeInDoubt()
+          ? accumulation->emitIsInDoubt(builder, loc, state, total)
+          : nullptr;
+  return emitUnless(isInDoubt, state, [&] {
+    return accumulation->emitUpdate(builder, loc, state, total);
+  });
 }
 
 void Converter::emitStore() {
@@ -323,10 +342,10 @@ Value Converter::emitStatement(Value state) {
   Value condition = needsIterations() ? domain.emitHasIterations() : nullptr;
   return emitIf(builder, loc, condition, state, [&] {
     Value result = state;
-    if (!state)
+    if (state)
+      result = emitScalarUpdate(state);
+    else
       emitStore();
-    else if (Value total = emitReduce(nullptr))
-      result = accumulation->emitUpdate(builder, loc, state, total);
     for (Value temporary : temporaries)
       FreeOp::create(builder, loc, temporary);
     return result;
@@ -348,6 +367,27 @@ Value Converter::emitFallback(Value state, Value lower, Value upper) {
   return result;
 }
 
+Value Converter::emitUnless(Value isInDoubt, Value state,
+                            function_ref<Value()> emit) {
+  if (!isInDoubt)
+    return emit();
+  return emitIf(
+      builder, loc, isInDoubt, state,
+      [&] { return emitFallback(state, clippedLower, clippedUpper); }, emit);
+}
+
+Value Converter::emitAnyInDoubt(ArrayRef<Access> sections, Value total) {
+  auto any = ReduceOp::create(
+      builder, loc, Reduction{ReductionKind::Or}, builder.getI1Type(), sections,
+      [&](OpBuilder &inside, Location, ValueRange, ValueRange elements) {
+        ResultOp::create(
+            inside, loc,
+            accumulation->emitIsInDoubt(inside, loc, elements.front(),
+                                        total ? total : elements.back()));
+      });
+  return any.getResult(0);
+}
+
 /// Runs the iterations before and after a clipped line one by one.
 Value Converter::emitClipped(Value state) {
   if (!domain.isClipped())
@@ -355,15 +395,15 @@ Value Converter::emitClipped(Value state) {
   const Axis &axis = domain.getAxes().front();
   Value first = domain.emit(axis.first);
   Value upper = domain.emit(LinearExpr::of(root.getUpperBound()));
-  Value before = arith::MinSIOp::create(builder, loc, first, upper);
-  Value after =
+  clippedLower = arith::MinSIOp::create(builder, loc, first, upper);
+  clippedUpper =
       arith::MaxSIOp::create(builder, loc, first, domain.emit(axis.limit));
-  for (Value *bound : {&before, &after})
+  for (Value *bound : {&clippedLower, &clippedUpper})
     *bound = getValueOrCreateCastToIndexLike(builder, loc,
                                              root.getStep().getType(), *bound);
-  state = emitFallback(state, nullptr, before);
+  state = emitFallback(state, nullptr, clippedLower);
   state = emitStatement(state);
-  return emitFallback(state, after, nullptr);
+  return emitFallback(state, clippedUpper, nullptr);
 }
 
 static bool canWrap(Type type) {

@@ -53,10 +53,20 @@ private:
 
   mlir::Value emitFallback(mlir::Value state, mlir::Value lower = nullptr,
                            mlir::Value upper = nullptr);
+  /// Runs the loop in place of `emit` where `isInDoubt`, which may be null,
+  /// holds.
+  mlir::Value emitUnless(mlir::Value isInDoubt, mlir::Value state,
+                         llvm::function_ref<mlir::Value()> emit);
+  /// Emits whether `Accumulation::emitIsInDoubt` holds for any iteration of
+  /// `sections`. The first has the initial values, and the last the totals
+  /// unless `total` is given.
+  mlir::Value emitAnyInDoubt(llvm::ArrayRef<Access> sections,
+                             mlir::Value total = nullptr);
   mlir::Value emitClipped(mlir::Value state);
   mlir::Value emitStatement(mlir::Value state);
   void emitStore();
   void emitAssignment(const Access &target);
+  mlir::Value emitScalarUpdate(mlir::Value state);
   void emitAccumulation(const Access &target);
   void emitIndirectWrite();
   mlir::Value emitReduce(const Access *target);
@@ -81,6 +91,9 @@ private:
   Domain domain;
   std::optional<Accumulation> accumulation;
   mlir::Block *site = nullptr;
+  /// The bounds of the iterations that are left if the line is clipped.
+  mlir::Value clippedLower;
+  mlir::Value clippedUpper;
   mlir::Value wrappedTarget;
   llvm::SmallVector<mlir::Value> temporaries;
   Conversion conversion;

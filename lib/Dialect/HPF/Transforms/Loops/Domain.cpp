@@ -5,6 +5,7 @@
 #include "Accumulation.h"
 #include "Normalize.h"
 
+#include "hpf/Analysis/Speculation.h"
 #include "hpf/Layout/Arithmetic.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
@@ -75,7 +76,7 @@ Value Domain::hoist(Value value) {
       !llvm::all_of(op->getOperands(),
                     [&](Value operand) { return hoist(operand) != nullptr; }))
     return nullptr;
-  if (isPure(op)) {
+  if (canSpeculate(op)) {
     builder.clone(*op, hoisted);
     return hoisted.lookup(value);
   }

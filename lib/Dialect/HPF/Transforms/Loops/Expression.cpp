@@ -2,6 +2,7 @@
 
 #include "Expression.h"
 
+#include "hpf/Analysis/Speculation.h"
 #include "hpf/Layout/Arithmetic.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
@@ -132,9 +133,8 @@ std::pair<Value, Value> Expression::emitBlocks(OpBuilder &builder,
   auto [result, innerMask] = emitBlocks(inside, blocks.drop_front(), mapping);
 
   // Masked iterations may run all that cannot fail, and then vectorise better.
-  if (!mask || llvm::all_of(*body, [](Operation &op) {
-        return isPure(&op) && op.getNumRegions() == 0;
-      })) {
+  if (!mask ||
+      llvm::all_of(*body, [](Operation &op) { return canSpeculate(&op); })) {
     builder.getBlock()->getOperations().splice(builder.getInsertionPoint(),
                                                body->getOperations());
     return {result, emitBoth(builder, loc, mask, innerMask)};
@@ -174,5 +174,8 @@ std::pair<Value, Value> Expression::emit(OpBuilder &builder,
     mapping.map(original, getValueOrCreateCastToIndexLike(
                               builder, loc, original.getType(), index));
   }
-  return emitBlocks(builder, path, mapping);
+  auto [result, mask] = emitBlocks(builder, path, mapping);
+  if (accumulation && accumulation->forgetsNaN())
+    result = accumulation->spreadNaN(result, mapping);
+  return {result, mask};
 }

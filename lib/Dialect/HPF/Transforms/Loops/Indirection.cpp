@@ -96,16 +96,27 @@ void Converter::emitIndirectWrite() {
   emitForall(values, expression, inputs,
              accumulation ? accumulation->emitIdentity(builder, loc) : nullptr);
 
+  Value isInDoubt;
+  if (accumulation && accumulation->forgetsNaN()) {
+    Access table(target.array,
+                 joinSubscripts(target.subscripts, target.operands));
+    Value isInTable = emitAnyInDoubt(table);
+    isInDoubt =
+        arith::OrIOp::create(builder, loc, isInTable, emitAnyInDoubt(values));
+  }
   SmallVector<Value> operands;
   SubscriptsAttr subscripts =
       splitSubscripts(builder.getContext(), values.subscripts, operands);
-  IndirectWriteOp::create(builder, loc,
-                          accumulation ? accumulation->getUpdateKind()
-                                       : arith::AtomicRMWKind::assign,
-                          target.array, target.subscripts, target.operands,
-                          values.array, subscripts, operands, target.indices,
-                          builder.getArrayAttr(target.indexSubscripts),
-                          target.indexOperands, target.origins,
-                          /*ordered=*/!accumulation && hasCompetingStores);
+  emitUnless(isInDoubt, /*state=*/nullptr, [&] {
+    IndirectWriteOp::create(builder, loc,
+                            accumulation ? accumulation->getUpdateKind()
+                                         : arith::AtomicRMWKind::assign,
+                            target.array, target.subscripts, target.operands,
+                            values.array, subscripts, operands, target.indices,
+                            builder.getArrayAttr(target.indexSubscripts),
+                            target.indexOperands, target.origins,
+                            /*ordered=*/!accumulation && hasCompetingStores);
+    return Value();
+  });
   conversion.opName = IndirectWriteOp::getOperationName();
 }

@@ -5,6 +5,7 @@
 #include "Accumulation.h"
 
 #include "hpf/Analysis/LinearExpr.h"
+#include "hpf/Analysis/Speculation.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -60,11 +61,10 @@ LogicalResult loops::lowerAffineNests(Operation *function) {
 static void hoistOutOf(scf::ForOp loop) {
   loop.getBody()->walk([&](Operation *op) {
     auto scalar = dyn_cast<memref::AllocaOp>(op);
-    bool isMovable = isPure(op) ||
+    bool isMovable = canSpeculate(op) ||
                      (scalar && scalar.getType().getRank() == 0) ||
                      (isa<CastOp>(op) && isMemoryEffectFree(op));
-    if (isMovable && op->getNumRegions() == 0 &&
-        !op->hasTrait<OpTrait::IsTerminator>() &&
+    if (isMovable && !op->hasTrait<OpTrait::IsTerminator>() &&
         llvm::all_of(op->getOperands(), [&](Value operand) {
           return loop.isDefinedOutsideOfLoop(operand);
         }))

@@ -12,6 +12,7 @@
 #include "Restructure.h"
 
 #include "hpf/Analysis/Aliasing.h"
+#include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -45,6 +46,8 @@ struct Task {
 
   scf::ForOp loop;
   Kind kind;
+  /// What it looks for, if it is a reduction that the user did not write.
+  StringRef goal = {};
 };
 
 /// What becomes of one component.
@@ -74,14 +77,18 @@ private:
   Piece emitPiece(scf::ForOp root, const Component &component);
   bool emitStatement(OpBuilder &builder, scf::ForOp root, Piece &piece);
   bool emitRestructured(OpBuilder &builder, scf::ForOp root, Piece &piece);
+  std::string describeWork(const Statement &statement) const;
   void explain(scf::ForOp root, ArrayRef<Piece> pieces,
                const Dependence &dependence);
   SmallVector<Task> replace(scf::ForOp root, MutableArrayRef<Piece> pieces);
 
   Report *report;
   SmallVector<scf::IfOp> redBlackGuards;
-  /// The arrays that hold preloaded reads, of which no remark tells.
+  /// The arrays that the pass has made, to hold reads or scalars.
   DenseSet<Value> preloaded;
+  DenseSet<Value> expanded;
+  /// That of the current task.
+  StringRef goal;
 };
 } // namespace
 
@@ -96,6 +103,23 @@ static const Dependence *findRecurrence(scf::ForOp root,
   return *llvm::max_element(component.dependences, [&](auto *lhs, auto *rhs) {
     return weigh(lhs) < weigh(rhs);
   });
+}
+
+std::string Parallelizer::describeWork(const Statement &statement) const {
+  if (!goal.empty())
+    return "the search for " + goal.str();
+  if (!statement.store)
+    return "reduction: the " +
+           stringifyReductionKind(statement.accumulation->kind).str() +
+           describePlace(statement.accumulation->after.getDefiningOp());
+  std::string place = describePlace(statement.store->op);
+  if (preloaded.contains(statement.store->array))
+    return "pre-loading the load" + place;
+  if (!expanded.contains(statement.store->array))
+    return "the store" + place;
+  return (statement.accumulation ? "accumulating the scalar"
+                                 : "setting the scalar") +
+         place;
 }
 
 bool Parallelizer::emitStatement(OpBuilder &builder, scf::ForOp root,
@@ -113,7 +137,10 @@ bool Parallelizer::emitStatement(OpBuilder &builder, scf::ForOp root,
       return false;
     piece.result = last->value;
     for (scf::ForOp search : last->searches)
-      piece.tasks.push_back({search, Task::Whole});
+      piece.tasks.push_back({search, Task::Whole,
+                             search == last->searches.back()
+                                 ? "the iteration that decides a scalar"
+                                 : ""});
     piece.tasks.push_back({last->decider, Task::InnerQuietly});
     if (statement.slice.isDistributed())
       report->remark(root.getLoc(), "private scalar: only the iteration that "
@@ -138,17 +165,8 @@ bool Parallelizer::emitStatement(OpBuilder &builder, scf::ForOp root,
     piece.tasks.push_back({fallback, Task::InnerQuietly});
   if (conversion.redBlackGuard)
     redBlackGuards.push_back(conversion.redBlackGuard);
-  if (statement.store)
-    report->remark(root.getLoc(), "the store" +
-                                      describePlace(statement.store->op) +
-                                      " becomes " + piece.opName);
-  else
-    report->remark(
-        root.getLoc(),
-        "reduction: the " +
-            stringifyReductionKind(statement.accumulation->kind) +
-            describePlace(statement.accumulation->after.getDefiningOp()) +
-            " becomes " + piece.opName);
+  report->remark(root.getLoc(),
+                 describeWork(statement) + " becomes " + piece.opName);
   return true;
 }
 
@@ -159,6 +177,8 @@ bool Parallelizer::emitRestructured(OpBuilder &builder, scf::ForOp root,
     return false;
   if (scf::ForOp copy = expandScalars(builder, root, component)) {
     report->remark(root.getLoc(), "the scalars of an inner loop become arrays");
+    for (CreateOp array : copy->getBlock()->getOps<CreateOp>())
+      expanded.insert(array);
     piece.tasks.push_back({copy, Task::Whole});
   } else if (scf::ForOp inner = interchange(builder, root, component)) {
     report->remark(root.getLoc(),
@@ -167,7 +187,7 @@ bool Parallelizer::emitRestructured(OpBuilder &builder, scf::ForOp root,
     piece.tasks.push_back({inner, Task::Whole});
   } else if (auto padding = padRows(builder, root, component)) {
     report->remark(root.getLoc(), "short rows are padded to the longest");
-    piece.tasks = {{padding->search, Task::Whole},
+    piece.tasks = {{padding->search, Task::Whole, "the longest row"},
                    {padding->padded, Task::Whole},
                    {padding->fallback, Task::InnerQuietly}};
   }
@@ -204,7 +224,8 @@ void Parallelizer::explain(scf::ForOp root, ArrayRef<Piece> pieces,
     return access && preloaded.contains(access->array);
   };
   if (isPreloading(dependence.sink) ||
-      llvm::any_of(dependence.source->getUsers(), isPreloading))
+      llvm::any_of(dependence.source->getUsers(), isPreloading) ||
+      expanded.contains(ElementAccess::match(dependence.sink)->array))
     return;
   StringRef kind = getName(dependence.kind);
   auto performs = [](Operation *op) {
@@ -332,6 +353,7 @@ void Parallelizer::run(scf::ForOp root, bool mayPreload) {
 }
 
 void Parallelizer::run(Task task) {
+  llvm::SaveAndRestore search(goal, task.goal.empty() ? goal : task.goal);
   if (task.kind == Task::Whole)
     return run(task.loop);
   Report silent(/*wantsRemarks=*/false, /*wantsWarnings=*/false);

@@ -7,6 +7,7 @@
 #include "Nests.h"
 #include "Normalize.h"
 
+#include "hpf/Analysis/Speculation.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -107,6 +108,7 @@ scf::ForOp loops::expandScalars(OpBuilder &builder, scf::ForOp root,
       operands);
 
   for (BlockArgument scalar : inner.getRegionIterArgs()) {
+    loc = inner.getTiedLoopYieldedValue(scalar)->get().getLoc();
     builder.setInsertionPoint(copy);
     Value array = createTemporary(builder, loc, extent, scalar.getType());
     builder.setInsertionPointAfter(copy);
@@ -295,7 +297,7 @@ static bool collectInvariant(Value value, scf::ForOp loop,
   Operation *op = value.getDefiningOp();
   if (loop.isDefinedOutsideOfLoop(value) || ops.contains(op))
     return true;
-  return op && op->getNumRegions() == 0 && (isPure(op) || isa<ExtentOp>(op)) &&
+  return op && (canSpeculate(op) || isa<ExtentOp>(op)) &&
          llvm::all_of(op->getOperands(),
                       [&](Value operand) {
                         return collectInvariant(operand, loop, ops);
