@@ -14,6 +14,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Without this sloppiness ccache refuses whatever uses a precompiled header.
 set(CMAKE_CXX_COMPILER_LAUNCHER
@@ -44,3 +46,6 @@ add_subdirectory(tools)
 add_subdirectory(benchmarks)
 add_subdirectory(test)
 add_subdirectory(unittests)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

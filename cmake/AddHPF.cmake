@@ -18,9 +18,9 @@ endfunction()
 # The compiler spends its time inside LLVM, so -O3 would only slow the build.
 add_library(HPFUsesMLIR INTERFACE)
 target_include_directories(HPFUsesMLIR SYSTEM INTERFACE ${MLIR_INCLUDE_DIRS})
-target_compile_options(HPFUsesMLIR INTERFACE
-  $<$<CONFIG:Release>:-O1> -fno-exceptions -Wno-unused-parameter
+set(options $<$<CONFIG:Release>:-O1> -fno-exceptions -Wno-unused-parameter
   "SHELL:-Xclang -fno-pch-timestamp")
+target_compile_options(HPFUsesMLIR INTERFACE "$<BUILD_INTERFACE:${options}>")
 target_link_libraries(HPFUsesMLIR INTERFACE MLIR LLVM)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")

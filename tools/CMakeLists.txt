@@ -1,4 +1,5 @@
 add_subdirectory(hpf-opt)
+add_subdirectory(hpf-plugin)
 add_subdirectory(hpfc)
 if(HPF_ENABLE_FORTRAN)
   add_subdirectory(hpf-flang)

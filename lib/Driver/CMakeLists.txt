@@ -24,5 +24,5 @@ add_hpf_library(HPFDriver
   ProcessorCheck.cpp
   Registration.cpp
   Target.cpp
-  LINK HPFBlockCyclic HPFExplain HPFIntrinsics HPFStencils HPFToLLVM
+  LINK HPFBlockCyclic HPFExplain HPFIntrinsics HPFShard HPFStencils HPFToLLVM
        HPFTransforms)

@@ -4,6 +4,7 @@
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "hpf/Conversion/Intrinsics/Passes.h"
+#include "hpf/Conversion/Shard/Passes.h"
 #include "hpf/Conversion/Stencils/Passes.h"
 #include "hpf/Dialect/HPF/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -50,6 +51,7 @@ static void addUpstreamLowerings(OpPassManager &manager) {
 
 void hpf::buildStatementPipeline(OpPassManager &manager,
                                  const LoopOptions &loops) {
+  manager.addPass(createLowerShardsPass());
   manager.addPass(createCheckConstantsPass());
   if (loops.parallelize) {
     manager.addPass(createCanonicalizerPass());
@@ -60,10 +62,10 @@ void hpf::buildStatementPipeline(OpPassManager &manager,
   manager.addPass(createCanonicalizerPass());
 }
 
-void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
-                                 std::unique_ptr<Pass> lowerBlockCyclic,
-                                 const LoopOptions &loops,
-                                 const StencilOptions &stencils) {
+void hpf::buildLoweringPipeline(OpPassManager &manager,
+                                std::unique_ptr<Pass> lowerBlockCyclic,
+                                const LoopOptions &loops,
+                                const StencilOptions &stencils) {
   buildStatementPipeline(manager, loops);
   if (stencils.optimize) {
     manager.addPass(createFusePass({stencils.remarks}));
@@ -72,26 +74,45 @@ void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
   }
   manager.addPass(createLowerIntrinsicsPass());
   manager.addPass(std::move(lowerBlockCyclic));
+}
+
+void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
+                                 std::unique_ptr<Pass> lowerBlockCyclic,
+                                 const LoopOptions &loops,
+                                 const StencilOptions &stencils) {
+  buildLoweringPipeline(manager, std::move(lowerBlockCyclic), loops, stencils);
   addUpstreamLowerings(manager);
   manager.addPass(createConvertHPFToLLVMPass());
   manager.addPass(createReconcileUnrealizedCastsPass());
   manager.addPass(createWrapMainPass());
 }
 
-void hpf::registerHPFToLLVMPipeline() {
+/// Registers a pipeline that takes the options of `--lower-blockcyclic`.
+static void registerPipeline(StringRef name, StringRef summary,
+                             decltype(buildLoweringPipeline) *build) {
   registerPassPipeline(
-      "hpf-to-llvm",
-      "Lower statements and the code around them to the llvm dialect; takes "
-      "the options of --lower-blockcyclic",
-      [](OpPassManager &manager, StringRef options,
-         function_ref<LogicalResult(const Twine &)> reportError) {
+      name, summary,
+      [build](OpPassManager &manager, StringRef options,
+              function_ref<LogicalResult(const Twine &)> reportError) {
         std::unique_ptr<Pass> lowering = createLowerBlockCyclicPass();
         if (failed(lowering->initializeOptions(options, reportError)))
           return failure();
-        buildHPFToLLVMPipeline(manager, std::move(lowering));
+        build(manager, std::move(lowering), {}, {});
         return success();
       },
       [](function_ref<void(const mlir::detail::PassOptions &)> listOptions) {
         listOptions(mlir::detail::PassOptions());
       });
+}
+
+void hpf::registerPipelines() {
+  registerPipeline("hpf-lower-statements",
+                   "Lower statements to loops, and leave other dialects; takes "
+                   "the options of --lower-blockcyclic",
+                   buildLoweringPipeline);
+  registerPipeline(
+      "hpf-to-llvm",
+      "Lower statements and the code around them to the llvm dialect; takes "
+      "the options of --lower-blockcyclic",
+      buildHPFToLLVMPipeline);
 }

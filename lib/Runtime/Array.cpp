@@ -5,6 +5,7 @@
 #include "Context.h"
 #include "Memory.h"
 #include "Node.h"
+#include "hpf/Runtime/Parts.h"
 
 #include <numeric>
 
@@ -259,6 +260,60 @@ void hpfArrayFree(Descriptor *descriptor) {
   else if (array->storage == Array::Storage::Private)
     std::free(array->data);
   delete array;
+}
+
+//===----------------------------------------------------------------------===//
+// Parts that generated code holds
+//===----------------------------------------------------------------------===//
+
+static Problem checkPart(const Array &array, int64_t holder,
+                         const PerDimension<int64_t> &extents) {
+  PerDimension<LocalDimension> dimensions = array.dimensionsOn(holder);
+  std::span part = std::span(dimensions).first(array.rank);
+  if (std::ranges::count(part, 0, &LocalDimension::localExtent) != 0)
+    return std::nullopt;
+  for (int64_t index = 0; index < array.rank; ++index)
+    if (extents[index] != part[index].localExtent)
+      return message("the part of rank ", holder, " has the extent ",
+                     extents[index], " in dimension ", index,
+                     ", but must have ", part[index].localExtent);
+  return std::nullopt;
+}
+
+/// A rank that failed alone would leave the others waiting for it.
+static Problem checkAllParts(const Array &array, const int64_t *ownExtents) {
+  Transport &transport = *array.context->transport;
+  PerDimension<int64_t> extents = {};
+  std::copy_n(ownExtents, array.rank, extents.begin());
+  uint64_t afterCulprit =
+      checkPart(array, transport.rank, extents) ? transport.rank + 1 : 0;
+  transport.agreeOnLargest(std::span(&afterCulprit, 1));
+  if (afterCulprit == 0)
+    return std::nullopt;
+  transport.broadcast(afterCulprit - 1, &extents, sizeof(extents));
+  return checkPart(array, afterCulprit - 1, extents);
+}
+
+Descriptor *hpfArrayWrapPart(const char *site, int64_t elementBytes,
+                             int64_t rank, const int64_t *extents,
+                             int64_t axisCount, const TemplateAxis *axes,
+                             int64_t balanced, const int64_t *partExtents,
+                             const int64_t *strides, void *data,
+                             int64_t fastest) {
+  std::vector<TemplateAxis> resolved(axes, axes + axisCount);
+  if (balanced)
+    balanceGrid(resolved, hpfNumRanks());
+  auto *array = static_cast<Array *>(wrapParts(
+      site, elementBytes, std::span(extents, rank), std::move(resolved),
+      {data, std::span(strides, rank), fastest}));
+  if (array == getInvalidArray())
+    return array;
+  Problem problem = checkAllParts(*array, partExtents);
+  if (!problem)
+    return array;
+  hpfArrayFree(array);
+  Context::getCurrent().raise(site, *problem);
+  return getInvalidArray();
 }
 
 //===----------------------------------------------------------------------===//

@@ -26,14 +26,21 @@ struct StencilOptions {
   bool remarks = false;
 };
 
-/// Adds the passes of `--hpf-to-llvm` around `lowerBlockCyclic`, an instance of
-/// that pass with its options set.
+/// Adds the passes of `--hpf-lower-statements` around `lowerBlockCyclic`, an
+/// instance of that pass with its options set. They leave ops of upstream's
+/// dialects, and those that `populateHPFToLLVMConversionPatterns` converts.
+void buildLoweringPipeline(mlir::OpPassManager &manager,
+                           std::unique_ptr<mlir::Pass> lowerBlockCyclic,
+                           const LoopOptions &loops = {},
+                           const StencilOptions &stencils = {});
+
+/// Adds the passes of `--hpf-to-llvm`, which go on to the llvm dialect.
 void buildHPFToLLVMPipeline(mlir::OpPassManager &manager,
                             std::unique_ptr<mlir::Pass> lowerBlockCyclic,
                             const LoopOptions &loops = {},
                             const StencilOptions &stencils = {});
 
-void registerHPFToLLVMPipeline();
+void registerPipelines();
 
 } // namespace hpf
 

@@ -7,6 +7,13 @@
 
 namespace hpf {
 
+/// Adds the hpf dialect, and the interfaces through which MLIR's own passes
+/// handle its ops.
+void registerHPFDialect(mlir::DialectRegistry &registry);
+
+/// Makes our passes and pipelines known by name.
+void registerHPFPasses();
+
 /// Adds the hpf dialect and all of MLIR's.
 void registerDialects(mlir::DialectRegistry &registry);
 

@@ -3,10 +3,12 @@
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "Patterns.h"
 #include "hpf/Analysis/Aliasing.h"
+#include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/IR/HPFTypes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
@@ -34,6 +36,29 @@ void hpf::populateHPFToLLVMConversionPatterns(LLVMTypeConverter &converter,
   populateRankOpsToLLVMPatterns(converter, patterns);
   populateComputeOpsToLLVMPatterns(converter, patterns);
   populateStencilOpsToLLVMPatterns(converter, patterns);
+}
+
+namespace {
+struct HPFToLLVMInterface : ConvertToLLVMPatternInterface {
+  using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
+
+  void loadDependentDialects(MLIRContext *context) const final {
+    context->loadDialect<LLVM::LLVMDialect>();
+  }
+
+  void populateConvertToLLVMConversionPatterns(
+      ConversionTarget &target, LLVMTypeConverter &converter,
+      RewritePatternSet &patterns) const final {
+    target.addIllegalDialect<HPFDialect>();
+    populateHPFToLLVMConversionPatterns(converter, patterns);
+  }
+};
+} // namespace
+
+void hpf::registerConvertHPFToLLVMInterface(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *, HPFDialect *dialect) {
+    dialect->addInterfaces<HPFToLLVMInterface>();
+  });
 }
 
 /// Lets several modules, each with its own kernels, be linked together.

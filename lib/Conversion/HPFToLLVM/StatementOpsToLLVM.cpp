@@ -2,6 +2,7 @@
 
 #include "Patterns.h"
 #include "hpf/Conversion/HPFToLLVM/RuntimeBuilder.h"
+#include "hpf/Dialect/HPF/IR/PartOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "hpf/Runtime/ABI.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -11,6 +12,14 @@ using namespace hpf;
 using runtime::LocalDimension;
 
 namespace {
+/// A memref as the runtime takes it.
+struct Storage {
+  Value extents;
+  Value strides;
+  Value data;
+  Value fastest;
+};
+
 /// Builds the code that replaces one op.
 struct Lowering {
   ConversionPatternRewriter &rewriter;
@@ -21,6 +30,7 @@ struct Lowering {
   Value lower(CreateOp op, CreateOpAdaptor adaptor);
   Value lower(FreeOp op, FreeOpAdaptor adaptor);
   Value lower(WrapOp op, WrapOpAdaptor adaptor);
+  Value lower(WrapPartOp op, WrapPartOpAdaptor adaptor);
   Value lower(CastOp op, CastOpAdaptor adaptor);
   Value lower(RankOp op, RankOpAdaptor adaptor);
   Value lower(NumRanksOp op, NumRanksOpAdaptor adaptor);
@@ -31,6 +41,10 @@ struct Lowering {
 
   Value storeAxes(ArrayRef<MixedAxis> axes);
   Value storeIndices(SubscriptsAttr subscripts, ValueRange operands);
+
+  /// The arguments of `hpfArrayCreate`.
+  SmallVector<Value> describeArray(ArrayType type, ValueRange parameters);
+  Storage describeStorage(MemRefType type, Value memref);
 };
 
 template <typename Op>
@@ -67,17 +81,38 @@ Value Lowering::storeIndices(SubscriptsAttr subscripts, ValueRange operands) {
                           std::mem_fn(&MixedSubscript::lower)));
 }
 
+SmallVector<Value> Lowering::describeArray(ArrayType type,
+                                           ValueRange parameters) {
+  auto [extents, axes] = type.bind(SmallVector<OpFoldResult>(parameters));
+  return {runtime.getSite(),
+          runtime.getWord(type.getElementBytes()),
+          runtime.getWord(type.getRank()),
+          runtime.storeWords(extents),
+          runtime.getWord(std::ssize(axes)),
+          storeAxes(axes),
+          runtime.getWord(type.isBalanced())};
+}
+
+Storage Lowering::describeStorage(MemRefType type, Value memref) {
+  Location loc = memref.getLoc();
+  MemRefDescriptor descriptor(memref);
+  SmallVector<OpFoldResult> extents;
+  SmallVector<OpFoldResult> strides;
+  for (unsigned dimension : llvm::seq<unsigned>(type.getRank())) {
+    extents.push_back(descriptor.size(rewriter, loc, dimension));
+    strides.push_back(descriptor.stride(rewriter, loc, dimension));
+  }
+  SmallVector<int64_t> known = type.getStridesAndOffset().first;
+  int64_t fastest = std::ranges::find(known, 1) - known.begin();
+  return {runtime.storeWords(extents), runtime.storeWords(strides),
+          descriptor.bufferPtr(rewriter, loc, converter, type),
+          runtime.getWord(fastest % type.getRank())};
+}
+
 Value Lowering::lower(CreateOp op, CreateOpAdaptor adaptor) {
-  ArrayType type = op.getType();
-  auto [extents, axes] =
-      type.bind(SmallVector<OpFoldResult>(adaptor.getParameters()));
-  return runtime.call(
-      "hpfArrayCreate",
-      {runtime.getSite(), runtime.getWord(type.getElementBytes()),
-       runtime.getWord(type.getRank()), runtime.storeWords(extents),
-       runtime.getWord(std::ssize(axes)), storeAxes(axes),
-       runtime.getWord(type.isBalanced())},
-      runtime.getPointerType());
+  return runtime.call("hpfArrayCreate",
+                      describeArray(op.getType(), adaptor.getParameters()),
+                      runtime.getPointerType());
 }
 
 Value Lowering::lower(FreeOp, FreeOpAdaptor adaptor) {
@@ -86,28 +121,25 @@ Value Lowering::lower(FreeOp, FreeOpAdaptor adaptor) {
 
 Value Lowering::lower(WrapOp op, WrapOpAdaptor adaptor) {
   ArrayType type = op.getType();
-  MemRefDescriptor memref(adaptor.getMemref());
-  SmallVector<OpFoldResult> extents;
-  SmallVector<OpFoldResult> strides;
-  for (unsigned dimension : llvm::seq<unsigned>(type.getRank())) {
-    extents.push_back(memref.size(rewriter, op.getLoc(), dimension));
-    strides.push_back(memref.stride(rewriter, op.getLoc(), dimension));
-  }
-  SmallVector<int64_t> known =
-      op.getMemref().getType().getStridesAndOffset().first;
-  int64_t fastest = std::ranges::find(known, 1) - known.begin();
+  auto [extents, strides, data, fastest] =
+      describeStorage(op.getMemref().getType(), adaptor.getMemref());
   Value root = adaptor.getRoot();
   return runtime.call("hpfArrayWrap",
                       {runtime.getSite(),
                        runtime.getWord(type.getElementBytes()),
-                       runtime.getWord(type.getRank()),
-                       runtime.storeWords(extents), runtime.storeWords(strides),
-                       memref.bufferPtr(rewriter, op.getLoc(), converter,
-                                        op.getMemref().getType()),
+                       runtime.getWord(type.getRank()), extents, strides, data,
                        runtime.getWord(root != nullptr),
-                       root ? root : runtime.getWord(int64_t{0}),
-                       runtime.getWord(fastest % type.getRank())},
+                       root ? root : runtime.getWord(int64_t{0}), fastest},
                       runtime.getPointerType());
+}
+
+Value Lowering::lower(WrapPartOp op, WrapPartOpAdaptor adaptor) {
+  SmallVector<Value> arguments =
+      describeArray(op.getType(), adaptor.getParameters());
+  auto [extents, strides, data, fastest] =
+      describeStorage(op.getPart().getType(), adaptor.getPart());
+  arguments.append({extents, strides, data, fastest});
+  return runtime.call("hpfArrayWrapPart", arguments, runtime.getPointerType());
 }
 
 Value Lowering::lower(CastOp op, CastOpAdaptor adaptor) {
@@ -170,9 +202,9 @@ Value Lowering::lower(LocalViewOp op, LocalViewOpAdaptor adaptor) {
 void hpf::populateStatementOpsToLLVMPatterns(const LLVMTypeConverter &converter,
                                              RewritePatternSet &patterns) {
   patterns.add<StatementLowering<CreateOp>, StatementLowering<FreeOp>,
-               StatementLowering<WrapOp>, StatementLowering<CastOp>,
-               StatementLowering<RankOp>, StatementLowering<NumRanksOp>,
-               StatementLowering<ExtentOp>, StatementLowering<GetOp>,
-               StatementLowering<SetOp>, StatementLowering<LocalViewOp>>(
-      converter);
+               StatementLowering<WrapOp>, StatementLowering<WrapPartOp>,
+               StatementLowering<CastOp>, StatementLowering<RankOp>,
+               StatementLowering<NumRanksOp>, StatementLowering<ExtentOp>,
+               StatementLowering<GetOp>, StatementLowering<SetOp>,
+               StatementLowering<LocalViewOp>>(converter);
 }

@@ -21,6 +21,9 @@ namespace hpf {
 void populateHPFToLLVMConversionPatterns(mlir::LLVMTypeConverter &converter,
                                          mlir::RewritePatternSet &patterns);
 
+/// Lets upstream's `--convert-to-llvm` find those conversions.
+void registerConvertHPFToLLVMInterface(mlir::DialectRegistry &registry);
+
 } // namespace hpf
 
 #endif // HPF_CONVERSION_HPFTOLLVM_HPFTOLLVM_H

@@ -6,6 +6,7 @@ add_hpf_library(HPFDialect
   HPFDialect.cpp
   HPFTypes.cpp
   IntrinsicOps.cpp
+  PartOps.cpp
   RankOps.cpp
   StatementOps.cpp
   StencilOps.cpp

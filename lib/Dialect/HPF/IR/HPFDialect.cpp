@@ -2,7 +2,9 @@
 
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/IR/HPFInterfaces.h"
+#include "hpf/Dialect/HPF/IR/PartOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Shard/IR/ShardDialect.h"
 #include "mlir/Transforms/InliningUtils.h"
 
 using namespace mlir;
@@ -28,6 +30,10 @@ void HPFDialect::initialize() {
   registerIntrinsicOps();
   registerRankOps();
   registerComputeOps();
+  addOperations<
+#define GET_OP_LIST
+#include "hpf/Dialect/HPF/IR/PartOps.cpp.inc"
+      >();
   addInterfaces<HPFInlinerInterface>();
 }
 

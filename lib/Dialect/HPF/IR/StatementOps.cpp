@@ -66,8 +66,8 @@ static Problem checkSameShape(ArrayRef<int64_t> target,
                                   kCompileTime);
 }
 
-static LogicalResult verifyParameters(Operation *op, ArrayType type,
-                                      size_t expected, size_t actual) {
+LogicalResult hpf::verifyParameters(Operation *op, ArrayType type,
+                                    size_t expected, size_t actual) {
   if (!type.hasKnownMapping())
     return op->emitOpError()
            << "a new array needs a mapping such as [block], but " << type
@@ -84,9 +84,8 @@ static Problem checkParameters(const ArrayParameters &parameters) {
                               parameters.getConstantAxes(), kCompileTime);
 }
 
-/// Checks that `type` can be presented as an array.
-static LogicalResult
-verifyWrappable(function_ref<InFlightDiagnostic()> emitError, MemRefType type) {
+LogicalResult hpf::verifyWrappable(function_ref<InFlightDiagnostic()> emitError,
+                                   MemRefType type) {
   if (!type.isStrided() || type.getMemorySpace())
     return emitError() << "expected a strided memref in the default memory "
                           "space, but got "

@@ -22,6 +22,15 @@ llvm::ArrayRef<layout::Subscript> getKnownSubscripts(SubscriptsAttr subscripts,
 /// Reports the problem that the op's types and attributes show.
 mlir::LogicalResult verifyNoProblem(CheckedOpInterface op);
 
+/// Checks that `type` has a mapping, and the number of operands for its `?`.
+mlir::LogicalResult verifyParameters(mlir::Operation *op, ArrayType type,
+                                     size_t expected, size_t actual);
+
+/// Checks that `type` can be presented as an array.
+mlir::LogicalResult
+verifyWrappable(llvm::function_ref<mlir::InFlightDiagnostic()> emitError,
+                mlir::MemRefType type);
+
 /// Takes the types of arrays or memrefs.
 template <typename TargetType, typename SourceType>
 mlir::LogicalResult verifySameElementType(mlir::Operation *op,

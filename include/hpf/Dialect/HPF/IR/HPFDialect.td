@@ -20,7 +20,8 @@ def HPF_Dialect : Dialect {
     Bad input is a verifier error where the op's types and attributes show it.
     Otherwise it is a run-time error, raised before anything is written.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect"];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::shard::ShardDialect"];
   let hasConstantMaterializer = 1;
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;

@@ -1,0 +1,1 @@
+hpf_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name ShardConversion)

@@ -1,0 +1,4 @@
+add_hpf_library(HPFShard
+  ExternalModels.cpp
+  LowerShards.cpp
+  LINK HPFDialect)
