@@ -161,7 +161,8 @@ def write_helpers(rank):
                       for d in dimensions)
     extents = "\n".join(f"%n{d} = memref.dim %left, %c{d} : {kind}"
                         for d in dimensions)
-    print(f"""func.func private @row{rank}(%table: memref<?x?xi32>) -> {kind} {{
+    print(f"""
+func.func private @row{rank}(%table: memref<?x?xi32>) -> {kind} {{
 {constants}
 %me = hpf.rank
 {loads}
