@@ -6,7 +6,7 @@ import argparse
 import re
 import tempfile
 from pathlib import Path
-from typing import Callable, Iterable, Iterator
+from typing import Callable, Iterable, Iterator, Optional
 
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
@@ -41,6 +41,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, default=0.1,
                         help="how long to repeat each redistribution; a fill "
                         "gets a tenth (default: 0.1)")
+    parser.add_argument("--chart", type=Path, metavar="PNG",
+                        help="where to draw the fixed redistributions")
     return parser.parse_args()
 
 
@@ -49,15 +51,16 @@ def main() -> None:
     is_brief = options.seconds == 0
 
     def redistribute(bench: Bench, title: str,
-                     cases: Iterable[Statement]) -> Iterator[Target]:
+                     cases: Iterable[Statement],
+                     chart: Optional[Path] = None) -> Iterator[Target]:
         chosen = [case for case in cases
                   if options.cases.search(redistributions.get_name(case))]
         return redistributions.run(bench, title, chosen, options.skip,
-                                   options.seconds)
+                                   options.seconds, chart)
 
     rows: dict[str, Callable[[Bench], Iterator[Target]]] = {
         "fixed": lambda bench: redistribute(
-            bench, "fixed", redistributions.fixed_cases()),
+            bench, "fixed", redistributions.fixed_cases(), options.chart),
         "drawn": lambda bench: redistribute(
             bench, f"seed {options.seed}",
             redistributions.drawn_cases(options.seed)),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Iterable, Iterator, Optional, Sequence
 
 from harness.arrays import Array, distribute, every
+from harness.chart import draw_chart
 from harness.jobs import Bench, Code, Job, Statement
 from harness.program import CONSTANT, RUN_TIME
 from harness.targets import (Target, each_at_least, each_at_most,
@@ -127,7 +128,8 @@ def should_match_memcpy(case: Statement) -> bool:
 
 
 def run(bench: Bench, title: str, cases: Sequence[Statement],
-        skipped: Sequence[str], seconds: float) -> Iterator[Target]:
+        skipped: Sequence[str], seconds: float,
+        chart: Optional[Path] = None) -> Iterator[Target]:
     methods = [method for method in METHODS
                if method == "memcpy" or method not in skipped]
     times = measure(bench, title, cases, methods, seconds)
@@ -145,6 +147,11 @@ def run(bench: Bench, title: str, cases: Sequence[Statement],
         return {name: min(row[method] for method in present) / row[fast]
                 for name, row in times.items() if present and fast in row}
 
+    if chart:
+        lines = {"hpf": ["shared"], "MPI datatypes": ["listed", "periodic"],
+                 "pdgemr2d": ["pdgemr2d"]}
+        draw_chart(chart, "Redistribution of f64 arrays on 2 ranks", {
+            label: compare(each, "memcpy") for label, each in lines.items()})
     for variant, bound in (("shared", 2.5), ("messages", 1.5), ("v3", 2)):
         if gains := compare(PEERS, variant):
             work = f"{title}: {variant}, speed over the faster peer"
