@@ -92,7 +92,7 @@ bool HaloExchange::start(std::span<Array *const> stale) {
       transfers->receive(message.peer, message.data, message.bytes);
   for (Message &message : outgoing) {
     if (message.member >= 0)
-      message.data = node->getTray(0) + message.member * getSlotBytes(*node);
+      message.data = node->getTrays() + message.member * getSlotBytes(*node);
     copy(message, &Halo::outgoing);
     if (message.member >= 0)
       node->offerFromTray(message.member, message.data);
