@@ -21,6 +21,7 @@
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace hpf;
@@ -87,32 +88,66 @@ void hpf::buildHPFToLLVMPipeline(OpPassManager &manager,
   manager.addPass(createWrapMainPass());
 }
 
-/// Registers a pipeline that takes the options of `--lower-blockcyclic`.
+using PipelineBuilder = decltype(buildLoweringPipeline);
+
+namespace {
+struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+  Option<std::string> strategy{
+      *this, "strategy", llvm::cl::desc("As for --lower-blockcyclic"),
+      llvm::cl::init(LowerBlockCyclicPassOptions().strategy)};
+  Option<int64_t> vectorBytes{
+      *this, "vector-bytes", llvm::cl::desc("As for --lower-blockcyclic"),
+      llvm::cl::init(LowerBlockCyclicPassOptions().vectorBytes)};
+  Option<bool> parallelizesLoops{
+      *this, "parallelize-loops",
+      llvm::cl::desc("Turn loops over single elements into statements"),
+      llvm::cl::init(true)};
+  Option<bool> optimizesStencils{
+      *this, "optimize-stencils",
+      llvm::cl::desc("Fuse statements, and use halos and time tiling"),
+      llvm::cl::init(true)};
+};
+} // namespace
+
+static LogicalResult
+buildFromOptions(PipelineBuilder *build, OpPassManager &manager, StringRef text,
+                 function_ref<LogicalResult(const Twine &)> reportError) {
+  PipelineOptions options;
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (failed(options.parseFromString(expandBareStrategy(text), stream)))
+    return reportError(problem);
+
+  // Only options in text make the pass check them before it runs.
+  std::unique_ptr<Pass> lowering = createLowerBlockCyclicPass();
+  if (failed(lowering->initializeOptions(
+          llvm::formatv("strategy={0} vector-bytes={1}",
+                        options.strategy.getValue(),
+                        options.vectorBytes.getValue())
+              .str(),
+          reportError)))
+    return failure();
+  build(manager, std::move(lowering),
+        {.parallelize = options.parallelizesLoops},
+        {.optimize = options.optimizesStencils});
+  return success();
+}
+
 static void registerPipeline(StringRef name, StringRef summary,
-                             decltype(buildLoweringPipeline) *build) {
+                             PipelineBuilder *build) {
   registerPassPipeline(
-      name, summary,
-      [build](OpPassManager &manager, StringRef options,
-              function_ref<LogicalResult(const Twine &)> reportError) {
-        std::unique_ptr<Pass> lowering = createLowerBlockCyclicPass();
-        if (failed(lowering->initializeOptions(options, reportError)))
-          return failure();
-        build(manager, std::move(lowering), {}, {});
-        return success();
-      },
+      name, summary, std::bind_front(buildFromOptions, build),
       [](function_ref<void(const mlir::detail::PassOptions &)> listOptions) {
-        listOptions(mlir::detail::PassOptions());
+        listOptions(PipelineOptions());
       });
 }
 
 void hpf::registerPipelines() {
   registerPipeline("hpf-lower-statements",
-                   "Lower statements to loops, and leave other dialects; takes "
-                   "the options of --lower-blockcyclic",
+                   "Lower statements to loops, and leave other dialects",
                    buildLoweringPipeline);
   registerPipeline(
       "hpf-to-llvm",
-      "Lower statements and the code around them to the llvm dialect; takes "
-      "the options of --lower-blockcyclic",
+      "Lower statements and the code around them to the llvm dialect",
       buildHPFToLLVMPipeline);
 }
