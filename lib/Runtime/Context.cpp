@@ -55,7 +55,17 @@ Context &Context::getCurrent() {
 }
 
 void Context::raise(const char *site, const std::string &problem) {
-  std::string message = layout::message(site, ": error: ", problem);
+  // A front end may name the target, as in "f.f90:3:5 (a)".
+  std::string place = site;
+  std::string note;
+  if (size_t name = place.rfind(" (");
+      place.ends_with(')') && name != std::string::npos) {
+    note = layout::message(" (in the assignment to '",
+                           place.substr(name + 2, place.size() - name - 3),
+                           "'; dimensions and indices count from 0)");
+    place.resize(name);
+  }
+  std::string message = layout::message(place, ": error: ", problem, note);
   if (!error)
     error = message;
   if (errorHandler)

@@ -3,6 +3,7 @@
 #include "hpf/Conversion/HPFToLLVM/HPFToLLVM.h"
 #include "Patterns.h"
 #include "hpf/Analysis/Aliasing.h"
+#include "hpf/Analysis/Annotations.h"
 #include "hpf/Dialect/HPF/IR/HPFDialect.h"
 #include "hpf/Dialect/HPF/IR/HPFTypes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -93,7 +94,8 @@ void ConvertHPFToLLVMPass::runOnOperation() {
   // Translation warns of each argument attribute that it does not know.
   for (auto function : module.getOps<FunctionOpInterface>())
     for (unsigned argument : llvm::seq(function.getNumArguments()))
-      function.removeArgAttr(argument, kNoAliasAttrName);
+      for (StringRef name : {kNoAliasAttrName, kDeclaredAttrName})
+        function.removeArgAttr(argument, name);
 
   LLVMTypeConverter converter(&getContext());
   RewritePatternSet patterns(&getContext());

@@ -35,8 +35,10 @@ static std::string describe(Location loc) {
   auto place = loc->findInstanceOf<FileLineColLoc>();
   if (!place)
     return "<unknown>";
-  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
-                       place.getLine(), place.getColumn());
+  auto named = dyn_cast<NameLoc>(loc);
+  return llvm::formatv("{0}:{1}:{2}{3}", place.getFilename().getValue(),
+                       place.getLine(), place.getColumn(),
+                       named ? " (" + named.getName().str() + ")" : "");
 }
 
 Value RuntimeBuilder::getSite() {

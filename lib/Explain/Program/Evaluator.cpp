@@ -2,6 +2,7 @@
 
 #include "Evaluator.h"
 
+#include "hpf/Analysis/Annotations.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -54,14 +55,26 @@ Fact Evaluator::fromType(Type type) {
   return arrays.create(cast<ArrayType>(type), {}, reader);
 }
 
+static Type getDeclaredType(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  auto function =
+      argument && argument.getOwner()->isEntryBlock()
+          ? dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
+          : nullptr;
+  auto declared = function ? function.getArgAttrOfType<TypeAttr>(
+                                 argument.getArgNumber(), kDeclaredAttrName)
+                           : nullptr;
+  return declared ? declared.getValue() : value.getType();
+}
+
 /// Where the values are not `known`, their types may tell.
 void Evaluator::define(ValueRange values, FactList known, Operation *origin) {
   known.resize(values.size());
   for (auto [value, fact] : llvm::zip_equal(values, known)) {
     bool isKnown = fact.constant || fact.array || fact.extents;
-    if (!isKnown && fact.ignorance.problem.empty() &&
-        isComplete(value.getType()))
-      fact = fromType(value.getType());
+    Type type = getDeclaredType(value);
+    if (!isKnown && fact.ignorance.problem.empty() && isComplete(type))
+      fact = fromType(type);
     else if (!isKnown && !fact.ignorance)
       fact.ignorance.origin =
           llvm::formatv("the {0} on line {1}", origin->getName().getStringRef(),

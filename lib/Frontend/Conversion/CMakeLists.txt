@@ -14,6 +14,7 @@ add_library(HPFFromHLFIR STATIC
   Warnings.cpp
   Kernels/Assignments.cpp
   Kernels/ControlFlow.cpp
+  Kernels/DeclaredType.cpp
   Kernels/Expressions.cpp
   Kernels/Intrinsics.cpp
   Kernels/Kernel.cpp

@@ -145,6 +145,10 @@ Value Emitter::getLowerBound(Value variable, int64_t dimension) {
 }
 
 Value Emitter::getExtent(Value variable, int64_t dimension) {
+  if (isa<hlfir::ExprType>(variable.getType()))
+    return hlfir::getIndexExtents(
+        loc, *this,
+        hlfir::genShape(loc, *this, hlfir::Entity(variable)))[dimension];
   // An assumed size is -1, and stands for more than any section needs.
   constexpr int64_t kAssumedExtent = int64_t{1} << 31;
   Value extent = ifPresent(variable, getIndexType(), [&] {

@@ -64,7 +64,9 @@ static SmallVector<Value> emitExtents(Emitter &emitter, Value array) {
     extents.erase(extents.begin() + *reduction->dimension);
     return extents;
   }
-  return hlfir::genExtentsVector(emitter.loc, emitter, hlfir::Entity(array));
+  return hlfir::getIndexExtents(
+      emitter.loc, emitter,
+      hlfir::genShape(emitter.loc, emitter, hlfir::Entity(array)));
 }
 
 static void resolveShape(Program &program, hlfir::ShapeOfOp op) {

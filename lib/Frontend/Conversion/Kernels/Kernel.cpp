@@ -2,7 +2,9 @@
 
 #include "Kernel.h"
 
+#include "DeclaredType.h"
 #include "hpf/Analysis/Aliasing.h"
+#include "hpf/Analysis/Annotations.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
@@ -245,6 +247,9 @@ void Kernel::commit() {
     if (argument && !storage.mayAlias)
       function->setArgAttr(cast<BlockArgument>(argument).getArgNumber(),
                            kNoAliasAttrName, end.getUnitAttr());
+    if (Type declared = argument ? getDeclaredType(program, storage) : nullptr)
+      function->setArgAttr(cast<BlockArgument>(argument).getArgNumber(),
+                           kDeclaredAttrName, TypeAttr::get(declared));
   }
   func::ReturnOp::create(end);
   std::string name = program.createName(procedure);
