@@ -72,6 +72,19 @@ static fortran::FrontendOptions getFrontendOptions(const char *programName) {
   return frontend;
 }
 
+/// Flang tags the locations in included files with an attribute of its dialect,
+/// which hpfc does not know.
+static void dropInclusions(mlir::ModuleOp module) {
+  mlir::AttrTypeReplacer replacer;
+  replacer.addReplacement([](mlir::FusedLoc loc) -> mlir::Attribute {
+    if (!loc.getMetadata())
+      return loc;
+    return mlir::LocationAttr(loc.getLocations().front());
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/false,
+                                        /*replaceLocs=*/true);
+}
+
 static bool print(mlir::ModuleOp module) {
   module.print(outs());
   return true;
@@ -114,6 +127,7 @@ static bool run(const fortran::FrontendOptions &frontend) {
   if (failed(mlir::verify(*file->program)) || failed(mlir::verify(*statements)))
     return false;
 
+  dropInclusions(*statements);
   LLVMContext llvmContext;
   std::unique_ptr<Module> program =
       fortran::translateProgram(*file->program, frontend, llvmContext);

@@ -22,7 +22,10 @@ static cl::opt<Level>
                      clEnumValN(Level::Less, "O1", "Some"),
                      clEnumValN(Level::Default, "O2", "Most"),
                      clEnumValN(Level::Full, "O3", "All (the default)"),
-                     clEnumValN(Level::Full, "O", "The same as -O3")));
+                     clEnumValN(Level::Full, "O", "The same as -O3"),
+                     clEnumValN(Level::Full, "Ofast", "The same as -O3"),
+                     clEnumValN(Level::Default, "Os", "The same as -O2"),
+                     clEnumValN(Level::Less, "Og", "The same as -O1")));
 
 cl::opt<bool> options::debugInfo("g", cl::cat(category),
                                  cl::desc("Add information for debuggers"));
@@ -57,6 +60,20 @@ cl::opt<unsigned>
     options::fixedLineLength("ffixed-line-length", cl::init(72),
                              cl::value_desc("columns"), cl::cat(category),
                              cl::desc("The last column in fixed form (72)"));
+
+/// The spelling of gfortran and Flang, which also takes `none`.
+static cl::opt<std::string> fixedLineSuffix(
+    "ffixed-line-length-", cl::Prefix, cl::Hidden,
+    cl::callback([](const std::string &columns) {
+      if (options::fixedLineLength.addOccurrence(
+              0, "ffixed-line-length", columns == "none" ? "1000000" : columns))
+        std::exit(EXIT_FAILURE);
+    }));
+
+// Makefiles pass these, and they ask for what hpfc does anyway.
+static cl::opt<bool> allWarnings("Wall", cl::Hidden);
+static cl::opt<bool> extraWarnings("Wextra", cl::Hidden);
+static cl::opt<bool> positionIndependent("fPIC", cl::Hidden);
 
 cl::opt<bool> options::defaultReal8("fdefault-real-8", cl::cat(category),
                                     cl::desc("Give REAL 8 bytes"));

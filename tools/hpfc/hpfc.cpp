@@ -84,6 +84,11 @@ static cl::list<std::string>
                        cl::cat(category),
                        cl::desc("Search a directory for libraries"));
 
+static cl::list<std::string> linkerFlags("Wl,", cl::Prefix,
+                                         cl::value_desc("flags"),
+                                         cl::cat(category),
+                                         cl::desc("Pass flags to the linker"));
+
 static cl::opt<bool>
     explains("explain", cl::cat(category),
              cl::desc("Write an HTML page that explains each statement"));
@@ -247,6 +252,8 @@ static Error link(StringRef object, Job &job) {
     return error;
   if (Error error = writeFile(inputs.front(), object))
     return error;
+  for (const std::string &flags : linkerFlags)
+    inputs.push_back("-Wl," + flags);
   append_range(inputs, job.linkerInputs);
   for (const std::string &directory : libraryDirectories)
     inputs.insert(inputs.end(), {"-L", directory});

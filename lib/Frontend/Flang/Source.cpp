@@ -178,22 +178,28 @@ parser::Program *Source::parse(std::vector<Edit> edits) {
   new (&cooked) parser::CookedSource(allSources);
 
   places.clear();
+  auto put = [&](char character, size_t origin, size_t place) {
+    // Flang knows a text by its address, and a short string would lie where
+    // the empty one did.
+    while (places.size() < sizeof(std::string)) {
+      cooked.Put('\n', provenances[origin]);
+      places.push_back(place);
+    }
+    cooked.Put(character, provenances[origin]);
+    places.push_back(place);
+  };
   size_t next = 0;
   auto copyUpTo = [&](size_t end) {
-    for (; next < end; ++next) {
-      cooked.Put(text.characters[next], provenances[next]);
-      places.push_back(next);
-    }
+    for (; next < end; ++next)
+      put(text.characters[next], next, next);
   };
-  llvm::stable_sort(edits, [](const Edit &left, const Edit &right) {
-    return left.span.begin < right.span.begin;
-  });
-  for (const Edit &edit : edits) {
+  std::multimap<size_t, Edit> byPlace;
+  for (Edit &edit : edits)
+    byPlace.emplace(edit.span.begin, std::move(edit));
+  for (const Edit &edit : llvm::make_second_range(byPlace)) {
     copyUpTo(edit.span.begin);
-    for (char character : edit.text) {
-      cooked.Put(character, provenances[edit.origin]);
-      places.push_back(edit.span.begin);
-    }
+    for (char character : edit.text)
+      put(character, edit.origin, edit.span.begin);
     next = std::max(next, edit.span.end);
   }
   copyUpTo(text.characters.size());
