@@ -26,3 +26,33 @@ add_hpf_library(HPFDriver
   Target.cpp
   LINK HPFBlockCyclic HPFExplain HPFIntrinsics HPFShard HPFStencils HPFToLLVM
        HPFTransforms)
+
+# A move kernel takes longer to compile than most statements, so the JIT comes
+# with one for each size of element and of vector.
+add_library(HPFMoveKernels STATIC)
+set_target_properties(HPFMoveKernels PROPERTIES LINKER_LANGUAGE C)
+foreach(BITS 8 16 32 64 128)
+  configure_file(MoveKernels.mlir.in copy${BITS}.mlir @ONLY)
+  list(APPEND copies copy${BITS}.mlir)
+endforeach()
+function(hpf_add_move_kernels processor sources)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${processor}.o)
+  add_custom_command(OUTPUT ${object}
+    COMMAND hpfc -c ${sources} -o ${object} -march=${processor}
+            -fno-processor-check
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy ${object} ${ARGN} --wildcard
+            --globalize-symbol=hpf.move.* --localize-symbol=copy.*
+    DEPENDS hpfc ${sources} VERBATIM)
+  target_sources(HPFMoveKernels PRIVATE ${object})
+endfunction()
+foreach(processor x86-64 x86-64-v3 x86-64-v4)
+  hpf_add_move_kernels(${processor} "${copies}")
+endforeach()
+hpf_add_move_kernels(cannonlake copy8.mlir
+  --redefine-sym=hpf.move.1.64=hpf.move.1.64.vbmi)
+
+# Compiled code finds the runtime among the symbols of what links this.
+add_hpf_library(HPFJit Jit.cpp LINK HPFDriver)
+target_link_libraries(HPFJit INTERFACE
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,HPFRuntime,HPFBlas,HPFMoveKernels>)
+target_link_options(HPFJit INTERFACE LINKER:--export-dynamic)

@@ -77,6 +77,14 @@ LogicalResult Compiler::checkMain(ModuleOp module) {
 }
 
 LogicalResult Compiler::lower(ModuleOp module, const LoopOptions &loops) {
+  CompilerOptions own = options;
+  own.loops = loops;
+  return lowerModule(module, target, own);
+}
+
+LogicalResult hpf::lowerModule(ModuleOp module, const Target &target,
+                               const CompilerOptions &options) {
+  MLIRContext &context = *module.getContext();
   // Translation folds sizes and picks alignments by the module's layout.
   Builder builder(&context);
   module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
@@ -90,10 +98,10 @@ LogicalResult Compiler::lower(ModuleOp module, const LoopOptions &loops) {
   lowering.vectorBytes = target.getVectorBytes();
   PassManager manager(&context, ModuleOp::getOperationName());
   if (options.explains)
-    buildStatementPipeline(manager, loops);
+    buildStatementPipeline(manager, options.loops);
   else
-    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering), loops,
-                           options.stencils);
+    buildHPFToLLVMPipeline(manager, createLowerBlockCyclicPass(lowering),
+                           options.loops, options.stencils);
   if (options.hasDebugInfo && !options.explains)
     manager.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
   return manager.run(module);

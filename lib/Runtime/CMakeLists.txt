@@ -19,6 +19,7 @@ add_library(HPFRuntime STATIC
   Fortran/OwnedLoops.cpp
   Fortran/Slabs.cpp
   Fortran/Variables.cpp
+  Host.cpp
   Lines.cpp
   MPITransport.cpp
   Main.cpp

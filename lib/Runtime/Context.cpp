@@ -6,6 +6,7 @@
 #include "Exchange.h"
 #include "Stencil/Stencil.h"
 #include "Sweep.h"
+#include "hpf-c/Host.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -95,8 +96,34 @@ int64_t hpfRank() { return Context::getCurrent().getRank(); }
 
 int64_t hpfNumRanks() { return Context::getCurrent().getNumRanks(); }
 
+/// MPI would end the process for any of these.
+static layout::Problem checkCommunicator(MPI_Comm communicator) {
+  int hasStarted = 0;
+  int hasEnded = 0;
+  MPI_Initialized(&hasStarted);
+  MPI_Finalized(&hasEnded);
+  if (!hasStarted || hasEnded)
+    return "MPI is not running; create a context between MPI_Init and "
+           "MPI_Finalize";
+  if (communicator == MPI_COMM_NULL)
+    return "the communicator is MPI_COMM_NULL";
+  int hasTwoGroups = 0;
+  MPI_Comm_test_inter(communicator, &hasTwoGroups);
+  if (hasTwoGroups)
+    return "the communicator is an intercommunicator";
+  return std::nullopt;
+}
+
+HpfContext *hpfContextCreateFromFortran(MPI_Fint communicator) {
+  return hpfContextCreate(checkCommunicator(MPI_COMM_SELF)
+                              ? MPI_COMM_NULL
+                              : MPI_Comm_f2c(communicator));
+}
+
 HpfContext *hpfContextCreate(MPI_Comm communicator) {
   Settings settings;
+  if (layout::Problem problem = checkCommunicator(communicator))
+    return new HpfContext(createSoloTransport(0, 1), settings, problem);
   layout::Problem problem = settings.readEnvironment();
   auto transport = createMPITransport(communicator, settings);
   return new HpfContext(std::move(transport), settings, problem);

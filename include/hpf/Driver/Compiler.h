@@ -21,6 +21,10 @@ struct CompilerOptions {
   bool hasDebugInfo = false;
 };
 
+/// Runs the pipeline that `options` asks for.
+mlir::LogicalResult lowerModule(mlir::ModuleOp module, const Target &target,
+                                const CompilerOptions &options);
+
 /// Compiles the files of one program. It prints diagnostics about their text to
 /// stderr, and returns an error that only sums them up.
 class Compiler {
