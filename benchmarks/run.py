@@ -11,12 +11,12 @@ from typing import Callable, Iterable, Iterator, Optional
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import (classical, compute, fills, intrinsics, redistributions,
-                  resources, scalapack, stencils, transposes)
+from rows import (classical, compute, fills, intrinsics, python,
+                  redistributions, resources, scalapack, stencils, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
         "plans", "compiler", "gups", "lu", "compute", "compute-resources",
-        "scalapack", "stencils")
+        "scalapack", "stencils", "python")
 
 
 def parse_options() -> argparse.Namespace:
@@ -68,6 +68,8 @@ def main() -> None:
                                                    options.seconds),
         "scalapack": lambda bench: scalapack.run(
             bench, options.cases, options.seed, options.seconds),
+        "python": lambda bench: python.run(bench, options.cases,
+                                           options.seconds),
         "fills": lambda bench: fills.run(bench, options.cases,
                                          options.seconds / 10),
         "classical": lambda bench: classical.run(bench, options.cases,

@@ -28,7 +28,8 @@ build() {
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
     libopenblas-dev scalapack-mpi-test \
     libgtest-dev libgmock-dev chromium iproute2 \
-    python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm
+    python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm \
+    git python3-hypothesis python3-mpi4py python3-mpi4py-fft python3-pip
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
   cmake --build build
 }
