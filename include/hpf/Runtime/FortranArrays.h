@@ -67,6 +67,11 @@ enum Usage : int64_t {
 
 /// One array of a loop whose iterations each keep to one index of `dimension`.
 struct OwnedArray {
+  /// As `dimension`: any iteration may read any element of this vector.
+  static constexpr int64_t kReplica = -1;
+  /// The most that such vectors may take together, on more than one rank.
+  static constexpr int64_t kMaxReplicaBytes = int64_t{32} << 20;
+
   char *image;
   int64_t dimension;
   int64_t lowerBound;

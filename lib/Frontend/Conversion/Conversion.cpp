@@ -56,8 +56,8 @@ hpf::fortran::extractStatements(ModuleOp module, const Directives &directives) {
   for (func::FuncOp procedure : procedures)
     convert(program, procedure);
   module.walk([](Operation *op) {
-    op->removeDiscardableAttr(kDistributedAttrName);
-    op->removeDiscardableAttr(kObstacleAttrName);
+    for (StringRef name : {kDistributedAttrName, kObstacleAttrName})
+      op->removeDiscardableAttr(name);
   });
   if (program.hasFailed)
     return nullptr;

@@ -188,7 +188,7 @@ void Fallback::surround(Operation *statement, ArrayRef<Need> needs) {
   SmallVector<Value> exposures;
   for (auto &[key, need] : merged) {
     if (spansAllDimensions(need.view) && !feedsInputOrOutput(statement))
-      warnOfGathering(statement, findDistributed(need.view),
+      warnOfGathering(need.user, findDistributed(need.view),
                       explain(statement, need.user));
     exposures.push_back(expose(
         emitter, need.view, emitter.getWord(need.isWritten ? rt::kWrites : 0)));

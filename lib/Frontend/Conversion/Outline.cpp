@@ -126,8 +126,8 @@ Operation *Outliner::outline(Operation *op) {
 
   Operation *next = op->getNextNode();
   auto loop = dyn_cast<fir::DoLoopOp>(op);
-  if (loop && succeeded(runOnOwners(program, loop)))
-    return next;
+  if (Operation *rest = loop ? runOnOwners(program, loop) : nullptr)
+    return rest;
   op->setAttr(kObstacleAttrName, StringAttr::get(op->getContext(), obstacle));
   if (isa<fir::DoLoopOp>(op))
     run(op->getRegion(0).front());

@@ -10,6 +10,8 @@ using namespace mlir;
 using namespace hpf;
 using namespace hpf::fortran;
 
+static constexpr StringLiteral kNoReplicasAttrName = "hpf.no_replicas";
+
 /// For each dimension its subscript, or null for a triplet.
 static SmallVector<Value> getSubscripts(hlfir::DesignateOp section) {
   SmallVector<Value> subscripts;
@@ -36,6 +38,8 @@ namespace {
 struct Member {
   int64_t dimension = -1;
   bool isWritten = false;
+  /// Whether each rank gets a copy, since it is no slice of an iteration.
+  bool isReplica = false;
   llvm::SetVector<hlfir::DesignateOp> sections;
 };
 
@@ -47,9 +51,14 @@ public:
 
   bool isPossible();
   bool isPreferred();
+  bool hasReplicas() const;
+  /// Leaves a copy of the loop to other means, for when the replicas would be
+  /// too large. Returns the op that chooses.
+  Operation *guardReplicas();
   void emit();
 
 private:
+  bool isKnownToBeAligned() const;
   bool isIndex(Value subscript);
   bool addUse(OpOperand &use, hlfir::DeclareOp variable);
   bool staysInSlice(OpOperand &use, const Member &member);
@@ -106,8 +115,11 @@ bool OwnedLoop::addUse(OpOperand &use, hlfir::DeclareOp variable) {
       member.dimension = dimension;
   member.sections.insert(section);
   member.isWritten |= program.mayWrite(use);
-  return member.dimension >= 0 && isIndex(subscripts[member.dimension]) &&
-         staysInSlice(use, member);
+  member.isReplica |= member.dimension < 0 ||
+                      !isIndex(subscripts[member.dimension]) ||
+                      !staysInSlice(use, member);
+  return !member.isReplica || (subscripts.size() == 1 && !member.isWritten &&
+                               !loop->hasAttr(kNoReplicasAttrName));
 }
 
 bool OwnedLoop::mayWriteReplicated(OpOperand &use) {
@@ -154,6 +166,18 @@ bool OwnedLoop::isDistributedAlong(hlfir::DeclareOp variable,
          });
 }
 
+bool OwnedLoop::isKnownToBeAligned() const {
+  return llvm::all_of(members, [&](const auto &entry) {
+    return entry.second.isReplica ||
+           isDistributedAlong(entry.first, entry.second.dimension);
+  });
+}
+
+bool OwnedLoop::hasReplicas() const {
+  return llvm::any_of(llvm::make_second_range(members),
+                      std::mem_fn(&Member::isReplica));
+}
+
 bool OwnedLoop::variesInLoop(Value subscript) {
   Operation *op = subscript.getDefiningOp();
   if (auto declare = dyn_cast_if_present<hlfir::DeclareOp>(op))
@@ -189,9 +213,7 @@ bool OwnedLoop::isPossible() {
              return !subscript || variesInLoop(subscript);
            });
   };
-  bool isAligned = llvm::all_of(members, [&](auto &entry) {
-    return isDistributedAlong(entry.first, entry.second.dimension);
-  });
+  bool isAligned = isKnownToBeAligned();
   bool hasMatrix = false;
   for (auto &[variable, member] : members) {
     bool repays = llvm::any_of(member.sections, repaysCopy);
@@ -199,15 +221,14 @@ bool OwnedLoop::isPossible() {
     if (!isAligned && !repays && getRank(variable.getBase()) > 1)
       return false;
   }
+  // Only the work on a matrix repays the copy of a whole vector.
   return !members.empty() && llvm::all_of(privates, isPrivate) &&
-         (isAligned || hasMatrix || hasCalls);
+         (hasMatrix || (!hasReplicas() && (isAligned || hasCalls)));
 }
 
 bool OwnedLoop::isPreferred() {
   bool hasRecurrence = false;
-  bool isAligned = true;
   for (auto &[variable, member] : members) {
-    isAligned &= isDistributedAlong(variable, member.dimension);
     SmallVector<Value> first = getSubscripts(member.sections.front());
     hasRecurrence |=
         member.isWritten &&
@@ -235,7 +256,7 @@ bool OwnedLoop::isPreferred() {
                       [](hlfir::DeclareOp variable) {
                         return getRank(variable.getBase()) != 0;
                       }) ||
-         (isAligned && (hasArrayOps || carriesScalar));
+         (isKnownToBeAligned() && (hasArrayOps || carriesScalar));
 }
 
 static constexpr int64_t kRecordWords =
@@ -251,7 +272,7 @@ Value OwnedLoop::declareLocalPart(Emitter &emitter, hlfir::DeclareOp variable,
   SmallVector<Value> lowerBounds;
   SmallVector<Value> extents;
   for (int64_t dimension : llvm::seq(getRank(base))) {
-    bool isOwned = dimension == member.dimension;
+    bool isOwned = dimension == member.dimension && !member.isReplica;
     lowerBounds.push_back(
         isOwned
             ? emitter.toIndex(load(offsetof(rt::OwnedArray, localLowerBound)))
@@ -263,7 +284,8 @@ Value OwnedLoop::declareLocalPart(Emitter &emitter, hlfir::DeclareOp variable,
   auto type = cast<fir::SequenceType>(
       hlfir::getFortranElementOrSequenceType(base.getType()));
   SmallVector<int64_t> shape(type.getShape());
-  shape[member.dimension] = fir::SequenceType::getUnknownExtent();
+  if (!member.isReplica)
+    shape[member.dimension] = fir::SequenceType::getUnknownExtent();
   Value data = emitter.createConvert(
       loc, emitter.getRefType(fir::SequenceType::get(shape, type.getEleTy())),
       load(offsetof(rt::OwnedArray, data)));
@@ -273,14 +295,50 @@ Value OwnedLoop::declareLocalPart(Emitter &emitter, hlfir::DeclareOp variable,
       .getBase();
 }
 
+Operation *OwnedLoop::guardReplicas() {
+  Emitter emitter(program, loop);
+  Location loc = emitter.loc;
+  Value bytes = emitter.getWord(0);
+  for (auto &[variable, member] : members) {
+    if (!member.isReplica)
+      continue;
+    Value extent = emitter.toWord(emitter.getExtent(variable.getBase(), 0));
+    bytes = arith::AddIOp::create(
+        emitter, loc, bytes,
+        arith::MulIOp::create(
+            emitter, loc, extent,
+            emitter.getWord(getElementBytes(variable.getBase()))));
+  }
+  auto isAtMost = [&](Value value, int64_t limit) -> Value {
+    return arith::CmpIOp::create(emitter, loc, arith::CmpIPredicate::sle, value,
+                                 emitter.getWord(limit));
+  };
+  Value isSmall = isAtMost(bytes, rt::OwnedArray::kMaxReplicaBytes);
+  Value fits = arith::OrIOp::create(
+      emitter, loc, isSmall,
+      isAtMost(emitter.call("hpfNumRanks", {}, emitter.getI64Type()), 1));
+  auto branch = fir::IfOp::create(emitter, loc, loop.getResultTypes(), fits,
+                                  /*withElseRegion=*/true);
+  loop.replaceAllUsesWith(branch.getResults());
+  emitter.setInsertionPointToStart(&branch.getElseRegion().front());
+  Operation *copy = emitter.clone(*loop);
+  copy->setAttr(kNoReplicasAttrName, emitter.getUnitAttr());
+  fir::ResultOp::create(emitter, loc, copy->getResults());
+  emitter.setInsertionPointToStart(&branch.getThenRegion().front());
+  loop->moveBefore(fir::ResultOp::create(emitter, loc, loop.getResults()));
+  return branch;
+}
+
 void OwnedLoop::emit() {
   Emitter emitter(program, loop);
   Location loc = emitter.loc;
   SmallVector<Value> words;
   for (auto &[variable, member] : members) {
+    int64_t dimension = member.isReplica ? 0 : member.dimension;
     words.append({emitter.getAddress(variable.getBase()),
-                  emitter.getWord(member.dimension),
-                  emitter.getLowerBound(variable.getBase(), member.dimension),
+                  emitter.getWord(member.isReplica ? rt::OwnedArray::kReplica
+                                                   : dimension),
+                  emitter.getLowerBound(variable.getBase(), dimension),
                   emitter.getWord(member.isWritten)});
     words.resize(llvm::alignTo(words.size(), kRecordWords), emitter.getWord(0));
   }
@@ -341,10 +399,12 @@ bool fortran::prefersOwners(Program &program, fir::DoLoopOp loop) {
   return owned.isPossible() && owned.isPreferred();
 }
 
-LogicalResult fortran::runOnOwners(Program &program, fir::DoLoopOp loop) {
+Operation *fortran::runOnOwners(Program &program, fir::DoLoopOp loop) {
   OwnedLoop owned(program, loop);
   if (!owned.isPossible())
-    return failure();
+    return nullptr;
+  Operation *rest =
+      owned.hasReplicas() ? owned.guardReplicas() : loop->getNextNode();
   owned.emit();
-  return success();
+  return rest;
 }

@@ -16,8 +16,8 @@ namespace hpf::fortran {
 /// Whether that is possible, and better than statements.
 bool prefersOwners(Program &program, fir::DoLoopOp loop);
 
-/// Changes nothing if it fails.
-mlir::LogicalResult runOnOwners(Program &program, fir::DoLoopOp loop);
+/// Returns the first op that is left to convert, or null if it is not possible.
+mlir::Operation *runOnOwners(Program &program, fir::DoLoopOp loop);
 
 } // namespace hpf::fortran
 

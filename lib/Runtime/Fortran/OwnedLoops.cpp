@@ -10,6 +10,10 @@ using namespace hpf::layout;
 using namespace hpf::runtime;
 using namespace hpf::runtime::fortran;
 
+static constexpr int64_t kReplicaAlignment = alignof(std::max_align_t);
+/// With space to align as many replicas as a loop can name.
+static constexpr int64_t kReplicaRoom = 2 * OwnedArray::kMaxReplicaBytes;
+
 namespace {
 struct Member {
   const LocalDimension &getDimension() const {
@@ -42,12 +46,13 @@ struct fortran::OwnedLoop {
 static bool isAligned(const Member &member, const Member &home) {
   const Dimension &layout = member.getDimension().layout;
   const Dimension &homeLayout = home.getDimension().layout;
-  return layout.alignStride == 1 &&
+  if (hpfNumRanks() == 1)
+    return true;
+  return layout.processors > 1 && layout.alignStride == 1 &&
          member.array->grid.size() == layout.processors &&
          layout.processors == homeLayout.processors &&
-         (layout.processors == 1 ? hpfNumRanks() == 1
-                                 : layout.blockSize == homeLayout.blockSize &&
-                                       member.getOrigin() == home.getOrigin());
+         layout.blockSize == homeLayout.blockSize &&
+         member.getOrigin() == home.getOrigin();
 }
 
 /// Copies the members that need it to blocks of one common template.
@@ -74,6 +79,25 @@ static void alignMembers(const char *site, std::span<Member> members) {
   }
 }
 
+/// One loop runs at a time, and each reuses the pages of those before it.
+static std::span<char> getReplicaRoom() {
+  static const auto room = std::make_unique_for_overwrite<char[]>(kReplicaRoom);
+  return {room.get(), kReplicaRoom};
+}
+
+/// Returns all elements of a vector, for which it takes what it needs of
+/// `room`.
+static char *replicate(const Instance &vector, std::span<char> &room) {
+  if (hpfNumRanks() == 1)
+    return vector.array->data;
+  char *replica = room.data();
+  vector.pack(vector.selectAll(), replica);
+  room = room.subspan(
+      ceilDiv(vector.countBytes(vector.selectAll()), kReplicaAlignment) *
+      kReplicaAlignment);
+  return replica;
+}
+
 OwnedLoop *fortran::hpfFortranBeginOwnedLoop(const char *site,
                                              OwnedArray *arrays, int64_t count,
                                              int64_t first, int64_t last,
@@ -82,10 +106,17 @@ OwnedLoop *fortran::hpfFortranBeginOwnedLoop(const char *site,
   int64_t numIterations = step == 0 ? 0 : Subscript{first, last, step}.count();
   if (numIterations == 0)
     return loop.release();
-  for (OwnedArray &record : std::span(arrays, count))
-    if (Instance *instance = Instance::find(record.image))
-      loop->members.push_back(
-          {&record, instance, instance->use(record.isWritten != 0).array});
+  std::span room = getReplicaRoom();
+  for (OwnedArray &record : std::span(arrays, count)) {
+    Instance *instance = Instance::find(record.image);
+    if (!instance)
+      continue;
+    instance->use(record.isWritten != 0);
+    if (record.dimension == OwnedArray::kReplica)
+      record.data = replicate(*instance, room);
+    else
+      loop->members.push_back({&record, instance, instance->array});
+  }
   if (loop->members.empty())
     fail(site, "the distributed arrays are not allocated or not present");
   const Member &home = loop->members.front();

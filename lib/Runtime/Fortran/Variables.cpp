@@ -224,7 +224,9 @@ bool fortran::hasMapping(const Array &array, const Axes &axes) {
                       axis.effectiveBlockSize(), axis.processors,
                       axis.dimension, axis.alignStride, axis.alignOffset);
   };
-  return std::ranges::equal(array.axes, axes, {}, describe, describe);
+  // One rank stores the elements alike under any mapping.
+  return hpfNumRanks() == 1 ||
+         std::ranges::equal(array.axes, axes, {}, describe, describe);
 }
 
 //===----------------------------------------------------------------------===//

@@ -359,8 +359,10 @@ void Translator::translateAssignment(hlfir::RegionAssignOp assign) {
   builder.setLoc(nameAfter(getTargetEntity(assign), assign.getLoc()));
   if (tryStatement([&] { emitElements(assign); }))
     return;
-  obstacle.clear();
+  std::string reason = std::exchange(obstacle, "");
   emitAsLoops(assign);
+  if (hasFailed())
+    obstacle = reason;
 }
 
 /// Evaluates the mask of `control`, which is not among `controls` yet.

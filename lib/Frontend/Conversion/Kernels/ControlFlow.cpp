@@ -44,7 +44,7 @@ bool Translator::isLazy(Operation *op) {
          isa<hlfir::DesignateOp, hlfir::ShapeOfOp, hlfir::AsExprOp,
              hlfir::ForallIndexOp, fir::ShapeOp, fir::ShapeShiftOp,
              fir::ShiftOp, fir::EmboxOp, fir::ReboxOp, fir::BoxAddrOp,
-             fir::ConvertOp, fir::AddrOfOp, fir::AbsentOp>(op);
+             fir::ConvertOp, fir::AddrOfOp, fir::AbsentOp, fir::ZeroOp>(op);
 }
 
 LogicalResult Translator::append(Operation *op) {
@@ -105,6 +105,13 @@ void Translator::translate(Block &block) {
                         !op.isAncestor(operand.getParentBlock()->getParentOp());
                });
     });
+    // The mask of a FORALL may guard a division.
+    varies |= statement && statement->mask &&
+
+              op.getParentOfType<hlfir::ForallMaskOp>() &&
+              isa<arith::DivSIOp, arith::RemSIOp>(op) &&
+              !op.getOperand(1).getType().isIndex() &&
+              !getConstant(op.getOperand(1));
     if (varies)
       varying.insert_range(op.getResults());
     // A branch of the body may be there to keep its ops from running.

@@ -60,6 +60,12 @@ Access Statement::createTemporary(Type type, ArrayRef<int64_t> axes) {
 // Subscripts
 //===----------------------------------------------------------------------===//
 
+static bool mayTrap(Operation *op) {
+  if (isa<arith::RemSIOp>(op))
+    return getConstantIntValue(op->getOperand(1)).value_or(0) <= 0;
+  return !isPure(op) || isa<math::IPowIOp, scf::IfOp>(op);
+}
+
 bool Statement::isInBody(Value value) {
   Block *block = value.getParentBlock();
   while (block && block != &body && block->getParentOp())
@@ -75,6 +81,7 @@ Value Statement::hoist(Value value) {
   Operation *op = value.getDefiningOp();
   IRMapping operands;
   bool isInvariant = op && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+                     (!mask || !mayTrap(op) || value.getType().isIndex()) &&
                      llvm::all_of(op->getOperands(), [&](Value operand) {
                        operands.map(operand, hoist(operand));
                        return operands.lookup(operand) != nullptr;
@@ -167,12 +174,6 @@ bool Statement::hasPartialSection() const {
 //===----------------------------------------------------------------------===//
 // Masks
 //===----------------------------------------------------------------------===//
-
-static bool mayTrap(Operation *op) {
-  if (isa<arith::RemSIOp>(op))
-    return getConstantIntValue(op->getOperand(1)).value_or(0) <= 0;
-  return !isPure(op) || isa<math::IPowIOp, scf::IfOp>(op);
-}
 
 void Statement::guardNewOps() {
   auto begin =

@@ -3,10 +3,11 @@ program loops
   implicit none
   integer, parameter :: n = 13
   real(8) :: a(n, n), b(n, n), c(n, 0:n), x(n), y(n), work(n), s, t
+  real(8), allocatable :: old(:), new(:)
   integer :: i, j, k, step
 !hpf$ distribute (*, block) :: a, b
 !hpf$ distribute c(cyclic, *)
-!hpf$ distribute (block) :: x, y
+!hpf$ distribute (block) :: x, y, old, new
 
   do j = 1, n
     do i = 1, n
@@ -68,6 +69,24 @@ program loops
     x(i) = y(i) + work_of(i)
   end do
   print *, 'calls', x
+
+  do j = 1, n
+    s = 0
+    do k = 1, n
+      s = s + b(k, j) * x(mod(k * j, n) + 1)
+    end do
+    y(j) = s
+  end do
+  allocate(old(n), new(n))
+  old = y
+  do k = n, n + 1
+    do step = 1, 2
+      new = cshift(old, 1) - old
+      old = new
+    end do
+    deallocate(new)
+  end do
+  print *, 'vectors', y, old
 contains
   pure subroutine reverse(from, to)
     real(8), intent(in) :: from(:)
