@@ -73,7 +73,9 @@ static void respellPaths(mlir::ModuleOp module,
 }
 
 mlir::OwningOpRef<mlir::ModuleOp> Analysis::lower(mlir::MLIRContext &context) {
-  semantics::BuildRuntimeDerivedTypeTables(*semantics);
+  // They own the names of the symbols that they add.
+  [[maybe_unused]] const auto typeTables =
+      semantics::BuildRuntimeDerivedTypeTables(*semantics);
   if (mlir::failed(reportMessages()))
     return nullptr;
 
