@@ -6,5 +6,6 @@ add_hpf_library(HPFToLLVM
   RuntimeBuilder.cpp
   StatementOpsToLLVM.cpp
   StencilOpsToLLVM.cpp
+  WideExtrema.cpp
   WrapMain.cpp
   LINK HPFDialect)

@@ -97,6 +97,7 @@ void ConvertHPFToLLVMPass::runOnOperation() {
       for (StringRef name : {kNoAliasAttrName, kDeclaredAttrName})
         function.removeArgAttr(argument, name);
 
+  expandWideExtrema(module);
   LLVMTypeConverter converter(&getContext());
   RewritePatternSet patterns(&getContext());
   populateHPFToLLVMConversionPatterns(converter, patterns);

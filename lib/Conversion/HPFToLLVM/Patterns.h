@@ -7,6 +7,10 @@
 
 namespace hpf {
 
+/// Rewrites `arith.maximumf` and `arith.minimumf` on more than 64 bits as
+/// comparisons. LLVM cannot select instructions for them on `f128`.
+void expandWideExtrema(mlir::Operation *root);
+
 void populateStatementOpsToLLVMPatterns(
     const mlir::LLVMTypeConverter &converter,
     mlir::RewritePatternSet &patterns);
