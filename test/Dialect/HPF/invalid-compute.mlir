@@ -192,3 +192,16 @@ func.func @statement_in_region(%v: !v, %x: f64) {
   }
   return
 }
+
+// -----
+
+!a = !hpf.array<8xf32>
+func.func private @first(!a) -> f32
+func.func @call_on_an_array_in_the_region(%a: !a) {
+  hpf.forall %a[0:7] : !a {
+    // expected-error @below {{'func.call' op cannot stand in the region of 'hpf.forall', which only owners run}}
+    %x = func.call @first(%a) : (!a) -> f32
+    hpf.result %x : f32
+  }
+  return
+}

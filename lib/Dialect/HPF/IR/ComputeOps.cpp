@@ -7,6 +7,7 @@
 #include "hpf/Layout/Operands.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -287,6 +288,14 @@ LogicalResult ReduceOp::verify() {
   return verifySections(*this);
 }
 
+/// A callee that is handed an array has little else to do with it.
+static bool mayRunStatement(Operation *op) {
+  if (isa<CallOpInterface>(op))
+    return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<ArrayType>);
+  return isa_and_present<HPFDialect>(op->getDialect()) &&
+         !isMemoryEffectFree(op);
+}
+
 static LogicalResult verifyBody(ElementwiseOpInterface op) {
   SmallVector<Type> types(op.getAccesses().front().axes.size(),
                           IndexType::get(op.getContext()));
@@ -302,8 +311,7 @@ static LogicalResult verifyBody(ElementwiseOpInterface op) {
 
   return failure(block
                      .walk([&](Operation *inner) -> WalkResult {
-                       if (inner->getDialect() != op->getDialect() ||
-                           isMemoryEffectFree(inner))
+                       if (!mayRunStatement(inner))
                          return WalkResult::advance();
                        return inner->emitOpError()
                               << "cannot stand in the region of '"
