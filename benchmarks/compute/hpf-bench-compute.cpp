@@ -68,8 +68,7 @@ public:
   }
 
   std::span<double> partOf(size_t array) const {
-    return {reinterpret_cast<double *>(arrays[array]->data),
-            static_cast<size_t>(arrays[array]->dimensions[0].localExtent)};
+    return viewLocalPart<double>(arrays[array]);
   }
 
   /// Compares the statement with each peer, on inputs that are in place.
@@ -146,11 +145,11 @@ measureTimes(Trial &trial, std::span<const Peer> peers, double budget) {
   auto time = [&](auto run) {
     // It leaves the cache as a repeated statement finds it.
     run();
-    MPI_Barrier(MPI_COMM_WORLD);
-    Stopwatch stopwatch;
-    for (int repeat = 0; repeat < batch; ++repeat)
-      run();
-    return reduce(stopwatch.getSeconds() / batch, MPI_MAX);
+    double seconds = timeTogether([&] {
+      for (int repeat = 0; repeat < batch; ++repeat)
+        run();
+    });
+    return seconds / batch;
   };
 
   std::vector<Samples> samples(1 + peers.size());

@@ -72,6 +72,16 @@ inline double reduce(double value, MPI_Op operation) {
   return value;
 }
 
+/// The seconds that the slowest rank takes for `work`, which all start
+/// together.
+template <typename Work>
+double timeTogether(Work work) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  Stopwatch stopwatch;
+  work();
+  return reduce(stopwatch.getSeconds(), MPI_MAX);
+}
+
 /// This process's proportional set size, in which a page that two processes
 /// map counts half.
 inline double readPSS() {

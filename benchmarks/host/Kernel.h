@@ -14,6 +14,7 @@
 #include <cstdlib>
 #include <dlfcn.h>
 #include <istream>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,13 @@ inline void *findSymbol(const std::string &library, const std::string &name) {
   if (!symbol)
     fail(dlerror());
   return symbol;
+}
+
+template <typename Element>
+std::span<Element> viewLocalPart(const runtime::Descriptor *array) {
+  const auto &last = array->dimensions[array->rank - 1];
+  return std::span(reinterpret_cast<Element *>(array->data),
+                   last.localExtent * last.localStride);
 }
 
 /// A function together with the values of its run-time parameters.

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Kernel.h"
-#include "hpf-c/Runtime.h"
+#include "Instruments.h"
+#include "Matrix.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,13 +20,9 @@ using hpf::runtime::Descriptor;
 
 // ScaLAPACK installs no header.
 // NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-void Cblacs_get(int context, int what, int *value);
-void Cblacs_gridinit(int *context, const char *order, int rows, int columns);
-void pdgetrf_(const int *rows, const int *columns, double *matrix,
-              const int *firstRow, const int *firstColumn,
-              const int *descriptor, int *pivots, int *status);
-}
+extern "C" void pdgetrf_(const int *rows, const int *columns, double *matrix,
+                         const int *firstRow, const int *firstColumn,
+                         const int *descriptor, int *pivots, int *status);
 // NOLINTEND(readability-identifier-naming)
 
 template <typename Result = void, typename... Arguments>
@@ -36,31 +32,17 @@ static Result call(const char *library, const char *name,
       arguments...);
 }
 
-template <typename Element>
-static std::span<Element> viewLocalPart(Descriptor *array) {
-  const auto &last = array->dimensions[array->rank - 1];
-  return std::span(reinterpret_cast<Element *>(array->data),
-                   last.localExtent * last.localStride);
-}
-
 static void compare(int64_t repeats, const std::function<void()> &prepare,
                     const std::vector<std::function<void()>> &methods) {
-  std::vector<std::vector<double>> times(methods.size());
+  std::vector<Samples> times(methods.size());
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     prepare();
-    for (size_t method = 0; method < methods.size(); ++method) {
-      MPI_Barrier(MPI_COMM_WORLD);
-      double start = MPI_Wtime();
-      methods[method]();
-      MPI_Barrier(MPI_COMM_WORLD);
-      times[method].push_back(MPI_Wtime() - start);
-    }
+    for (size_t method = 0; method < methods.size(); ++method)
+      times[method].add(timeTogether(methods[method]));
   }
-  for (std::vector<double> &samples : times) {
-    std::ranges::sort(samples);
-    if (hpfRank() == 0)
-      std::printf("%g\n", samples[samples.size() / 2]);
-  }
+  if (hpfRank() == 0)
+    for (Samples &samples : times)
+      std::printf("%g\n", samples.getMedian());
 }
 
 namespace {
@@ -154,13 +136,12 @@ static void measureLU(const char *library, int64_t repeats, int64_t n,
   std::vector<int64_t> pivots(n);
   std::vector<int> peersPivots(n + block);
 
-  int grid = 0;
-  Cblacs_get(0, 0, &grid);
-  Cblacs_gridinit(&grid, "Column", gridRows, gridColumns);
+  Grid grid({static_cast<int>(gridRows), static_cast<int>(gridColumns)},
+            "Column");
   int order = n;
   int side = block;
   int height = matrix->dimensions[0].localExtent;
-  int descriptor[] = {1, grid, order, order, side, side, 0, 0, height};
+  int descriptor[] = {1, grid.context, order, order, side, side, 0, 0, height};
   int one = 1;
   int status = 0;
   constexpr int64_t kZero = 0;
@@ -188,12 +169,12 @@ int main(int argc, char **argv) {
     fail("usage: hpf-bench-intrinsics gups LIBRARY REPEATS SIZE STREAMS STEPS\n"
          "       hpf-bench-intrinsics lu LIBRARY REPEATS N BLOCK GRID-ROWS");
   MPI_Init(&argc, &argv);
-  HpfContext *context = hpfContextCreate(MPI_COMM_WORLD);
-  hpfContextMakeCurrent(context);
-  hpfContextSetErrorHandler(context, failOnError, nullptr);
-  auto *measure = std::string_view(argv[1]) == "gups" ? measureGups : measureLU;
-  measure(argv[2], std::stoll(argv[3]), std::stoll(argv[4]),
-          std::stoll(argv[5]), std::stoll(argv[6]));
-  hpfContextDestroy(context);
+  {
+    Context context(hpfContextCreate(MPI_COMM_WORLD));
+    auto *measure =
+        std::string_view(argv[1]) == "gups" ? measureGups : measureLU;
+    measure(argv[2], std::stoll(argv[3]), std::stoll(argv[4]),
+            std::stoll(argv[5]), std::stoll(argv[6]));
+  }
   MPI_Finalize();
 }

@@ -138,10 +138,7 @@ double Contest<Element>::time(const Method &method) {
   // As the computation between two calls would.
   for (Element &element : a.elements)
     element = -element;
-  MPI_Barrier(MPI_COMM_WORLD);
-  Stopwatch stopwatch;
-  method();
-  return reduce(stopwatch.getSeconds(), MPI_MAX);
+  return timeTogether(method);
 }
 
 template <typename Element>
