@@ -100,6 +100,16 @@ bool runtime::isInPlace(const Access &input, const Access &home) {
   return true;
 }
 
+TemplateAxis runtime::followSection(TemplateAxis axis, const Section &section,
+                                    bool isScalar,
+                                    std::optional<int64_t> follower) {
+  axis.alignOffset += axis.alignStride * section.first;
+  axis.alignStride *= section.stride;
+  axis.dimension = isScalar ? TemplateAxis::kFixedCell
+                            : follower.value_or(TemplateAxis::kReplicated);
+  return axis;
+}
+
 std::unique_ptr<Array> runtime::alignWithHome(const Access &access,
                                               const Access &home) {
   auto aligned = std::make_unique<Array>();
@@ -125,20 +135,15 @@ std::unique_ptr<Array> runtime::alignWithHome(const Access &access,
     isDistributed = true;
     const Spread &own = homeSpreads[index];
     TemplateAxis &axis = aligned->axes[gridAxis];
-    axis.alignOffset += axis.alignStride * own.section.first;
-    axis.alignStride = own.section.cellStride();
-    auto follower = std::ranges::find(spreads, own.axis, &Spread::axis);
-    if (!own.axis) {
-      axis.dimension = TemplateAxis::kFixedCell;
-    } else if (follower == spreads.end()) {
-      axis.dimension = TemplateAxis::kReplicated;
-    } else {
-      axis.dimension = follower - spreads.begin();
-      if (axis.processors > 1)
-        aligned->dimensions[axis.dimension] = {
-            axis.layOut(own.section.count), gridAxis,
-            home.array.dimensions[index].coordinate};
-    }
+    std::optional<int64_t> follower;
+    if (auto found = std::ranges::find(spreads, own.axis, &Spread::axis);
+        found != spreads.end())
+      follower = found - spreads.begin();
+    axis = followSection(axis, own.section, /*isScalar=*/!own.axis, follower);
+    if (axis.dimension >= 0 && axis.processors > 1)
+      aligned->dimensions[axis.dimension] = {
+          axis.layOut(own.section.count), gridAxis,
+          home.array.dimensions[index].coordinate};
   }
   if (isDistributed)
     aligned->grid = Grid(aligned->axes, {});

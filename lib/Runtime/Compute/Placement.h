@@ -34,6 +34,14 @@ struct Access {
 /// answer.
 bool isInPlace(const Access &input, const Access &home);
 
+/// Turns `axis`, which deals the array of `section`, into one that deals the
+/// section's iterations alike. They are the new array's dimension `follower`,
+/// if it has one for them.
+layout::TemplateAxis followSection(layout::TemplateAxis axis,
+                                   const layout::Section &section,
+                                   bool isScalar,
+                                   std::optional<int64_t> follower);
+
 /// Returns an array without storage that has the shape of `access`, with the
 /// element of each iteration on the ranks that own the iteration in `home`.
 std::unique_ptr<Array> alignWithHome(const Access &access, const Access &home);

@@ -2,6 +2,8 @@
 
 #include "Intrinsic.h"
 
+#include "../Compute/Placement.h"
+
 using namespace hpf;
 using namespace hpf::layout;
 using namespace hpf::runtime;
@@ -115,21 +117,16 @@ static TemplateAxis follow(TemplateAxis axis, const ArraySection &model,
     return axis;
   const Subscript &subscript = model.subscripts[index];
   Section section = subscript.select(model.array->dimensions[index].layout);
-  auto follower = std::ranges::find_if(dimensions, [&](const auto &each) {
-    return each.kind != Kind::Collapsed && model.triplets[each.number] == index;
-  });
-
-  axis.alignOffset += axis.alignStride * section.first;
-  axis.alignStride *= section.stride;
-  if (follower == dimensions.end()) {
-    axis.dimension = subscript.isScalar ? TemplateAxis::kFixedCell
-                                        : TemplateAxis::kReplicated;
-    return axis;
+  std::optional<int64_t> follower;
+  for (int64_t position = 0; position < std::ssize(dimensions); ++position) {
+    auto [kind, number] = dimensions[position];
+    if (kind == Kind::Collapsed || model.triplets[number] != index)
+      continue;
+    if (kind == Kind::PerProcessor)
+      return makeProcessorAxis(axis.processors, position);
+    follower = position;
   }
-  axis.dimension = follower - dimensions.begin();
-  return follower->kind == Kind::Aligned
-             ? axis
-             : makeProcessorAxis(axis.processors, axis.dimension);
+  return followSection(axis, section, subscript.isScalar, follower);
 }
 
 Temporary::Temporary(const Intrinsic &statement, const ArraySection &model,
