@@ -13,7 +13,8 @@ using namespace hpf::layout;
 static std::string nameInput(int64_t number) {
   constexpr const char *kSuffixes[] = {"th", "st", "nd", "rd"};
   bool isRegular = number % 10 > 3 || number % 100 / 10 == 1;
-  return message(number, kSuffixes[isRegular ? 0 : number % 10], " input");
+  return std::to_string(number) + kSuffixes[isRegular ? 0 : number % 10] +
+         " input";
 }
 
 /// The number of elements of each triplet, or `kUnknown`.

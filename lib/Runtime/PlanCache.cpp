@@ -6,9 +6,9 @@
 
 using namespace hpf::runtime;
 
-size_t PlanCache::HashName::operator()(const Name &name) const {
+size_t PlanCache::hash(Key key) {
   return std::hash<std::string_view>()(
-      {reinterpret_cast<const char *>(name.key.data()), name.key.size_bytes()});
+      {reinterpret_cast<const char *>(key.data()), key.size_bytes()});
 }
 
 Plan *PlanCache::find(Name name) {

@@ -35,6 +35,8 @@ public:
 
   explicit PlanCache(Meter &meter) : meter(meter) {}
 
+  static size_t hash(Key key);
+
   /// On a miss calls `build`, which returns a `std::unique_ptr<T>`. A null
   /// result is passed on and not cached.
   template <typename T, typename Build>
@@ -76,7 +78,7 @@ private:
     }
   };
   struct HashName {
-    size_t operator()(const Name &name) const;
+    size_t operator()(const Name &name) const { return hash(name.key); }
   };
   struct Entry {
     const void *type;

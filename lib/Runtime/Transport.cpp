@@ -2,6 +2,7 @@
 
 #include "Transport.h"
 
+#include "Node.h"
 #include "hpf/Layout/Arithmetic.h"
 
 #include <algorithm>
@@ -25,21 +26,44 @@ void Transport::broadcast(int64_t root, void *data, int64_t bytes) {
   wait(*transfers);
 }
 
+void Transport::takeNote(int64_t member, void *data, int64_t bytes) {
+  const Node &node = *getNode();
+  waitUntil([&] { return node.findNote(member); });
+  std::memcpy(data, node.findNote(member), bytes);
+}
+
 void Transport::agreeOnLargest(std::span<uint64_t> values) {
   if (size == 1)
     return;
-  // Up a binomial tree to rank 0, and down again.
-  std::unique_ptr<Transfers> transfers = makeTransfers();
   std::vector<uint64_t> others(values.size());
   auto bytes = static_cast<int64_t>(values.size_bytes());
+  auto includeOthers = [&] {
+    for (size_t index = 0; index < values.size(); ++index)
+      values[index] = std::max(values[index], others[index]);
+  };
+
+  Node *node = getNode();
+  if (node && std::ssize(node->getRanks()) == size &&
+      bytes <= Node::kNoteBytes) {
+    for (int64_t distance = 1; distance < size; ++distance)
+      node->postNote((rank + distance) % size,
+                     reinterpret_cast<const char *>(values.data()), bytes);
+    for (int64_t distance = 1; distance < size; ++distance) {
+      takeNote((rank + distance) % size, others.data(), bytes);
+      includeOthers();
+    }
+    return;
+  }
+
+  // Up a binomial tree to rank 0, and down again.
+  std::unique_ptr<Transfers> transfers = makeTransfers();
   int64_t distance = 1;
   for (; rank % (2 * distance) == 0 && distance < size; distance *= 2) {
     if (rank + distance >= size)
       continue;
     transfers->receive(rank + distance, others.data(), bytes);
     wait(*transfers);
-    for (size_t index = 0; index < values.size(); ++index)
-      values[index] = std::max(values[index], others[index]);
+    includeOthers();
   }
   if (rank != 0)
     transfers->send(rank - distance, values.data(), bytes);

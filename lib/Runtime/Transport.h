@@ -48,6 +48,9 @@ public:
     waitUntil([&] { return transfers.test(); });
   }
 
+  /// Waits for the note of a member of the node.
+  void takeNote(int64_t member, void *data, int64_t bytes);
+
   void broadcast(int64_t root, void *data, int64_t bytes);
 
   /// Replaces each value by the largest that any rank has in its place.

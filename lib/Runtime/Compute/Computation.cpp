@@ -24,6 +24,16 @@ static int64_t toWord(const char *address) {
 // Starting
 //===----------------------------------------------------------------------===//
 
+bool Computation::recurs(PlanCache::Key words) {
+  size_t slot = PlanCache::hash(words) % seen.size();
+  if (seen[slot])
+    return true;
+  if (++seenCount % (seen.size() / 8) == 0)
+    seen.reset();
+  seen[slot] = true;
+  return false;
+}
+
 ComputePlan *Computation::findPlan() {
   constexpr size_t kMostWordsPerOperand = 2 + 4 * kMaxRank;
   std::span operands(request->operands, request->operandCount);
@@ -47,9 +57,18 @@ ComputePlan *Computation::findPlan() {
       *word++ = subscript.isScalar ? -1 : *axis++;
     }
   }
-  return context.plans.get<ComputePlan>(std::span(key.data(), word), [&] {
-    return ComputePlan::create(site, context, *request);
+  PlanCache::Key words(key.data(), word);
+  auto *cached = context.plans.get<ComputePlan>(words, [&] {
+    passingPlan.reset();
+    auto created = ComputePlan::create(site, context, *request);
+    // Bounds often change on each execution, as in LU. Filling the cache with
+    // such plans would cost more than making them.
+    if (created && created->inputs.empty() && !created->results &&
+        !recurs(words))
+      std::swap(created, passingPlan);
+    return created;
   });
+  return cached ? cached : passingPlan.get();
 }
 
 char *Computation::allocate(int64_t bytes) {
@@ -292,8 +311,7 @@ void Computation::swapPartials() {
                   partialBytes);
   });
   forEachOther([&](int64_t member, char *block) {
-    context.transport->waitUntil([&] { return node.findNote(member); });
-    std::memcpy(block, node.findNote(member), partialBytes);
+    context.transport->takeNote(member, block, partialBytes);
     context.meter.costs.bytes += partialBytes;
   });
 }

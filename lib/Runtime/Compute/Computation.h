@@ -7,6 +7,8 @@
 #include "../Transport.h"
 #include "ComputePlan.h"
 
+#include <bitset>
+
 namespace hpf::runtime {
 
 class Computation {
@@ -34,6 +36,8 @@ private:
     char bytes[64];
   };
 
+  /// Records `words`, and returns whether they were probably recorded before.
+  bool recurs(PlanCache::Key words);
   ComputePlan *findPlan();
   char *allocate(int64_t bytes);
   void locateOperands();
@@ -64,6 +68,11 @@ private:
   const ComputeRequest *request = nullptr;
   ComputePlan *plan = nullptr;
   std::vector<int64_t> key;
+  /// Owns `plan` if the cache does not.
+  std::unique_ptr<ComputePlan> passingPlan;
+  /// The hashes of recent keys.
+  std::bitset<size_t{1} << 15> seen;
+  size_t seenCount = 0;
   ComputeStep step;
   Phase phase = Phase::Advance;
 

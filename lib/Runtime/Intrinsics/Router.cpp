@@ -280,13 +280,21 @@ void Router::exchangeRecords(bool hasMore) {
       peer.received = peer.sent;
       continue;
     }
-    if (peer.member && peer.sent.count != 0)
+    if (!peer.member) {
+      transfers->receive(rank, &peer.received, sizeof(Header));
+      transfers->send(rank, &peer.sent, sizeof(Header));
+      continue;
+    }
+    if (peer.sent.count != 0)
       node->offer(*peer.member,
                   {block.segment, block.offset + peer.bucket * outgoing.bytes,
                    outgoing.bytes});
-    transfers->receive(rank, &peer.received, sizeof(Header));
-    transfers->send(rank, &peer.sent, sizeof(Header));
+    node->postNote(*peer.member, reinterpret_cast<const char *>(&peer.sent),
+                   sizeof(Header));
   }
+  for (Peer &peer : peers)
+    if (peer.member)
+      context.transport->takeNote(*peer.member, &peer.received, sizeof(Header));
   wait();
   for (int64_t rank = 0; rank < std::ssize(peers); ++rank) {
     const Peer &peer = peers[rank];
