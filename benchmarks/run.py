@@ -11,12 +11,14 @@ from typing import Callable, Iterable, Iterator, Optional
 from harness.jobs import Bench, Statement
 from harness.targets import Target, print_targets
 from harness.tools import add_build_option
-from rows import (classical, compute, fills, intrinsics, python,
-                  redistributions, resources, scalapack, stencils, transposes)
+from rows import (applications, classical, compute, fills, fortran_kernels,
+                  intrinsics, python, redistributions, resources, scalapack,
+                  stencils, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
         "plans", "compiler", "gups", "lu", "compute", "compute-resources",
-        "scalapack", "stencils", "python")
+        "scalapack", "stencils", "python", "applications",
+        "fortran-redistributions", "fortran-stencils", "fortran-compiler")
 
 
 def parse_options() -> argparse.Namespace:
@@ -83,6 +85,12 @@ def main() -> None:
         "compute": lambda bench: compute.measure_speed(bench, options.cases,
                                                        options.seconds),
         "compute-resources": compute.measure_resources,
+        "applications": lambda bench: applications.run(bench, options.cases),
+        "fortran-redistributions": lambda bench:
+            fortran_kernels.run_redistributions(bench, options.cases),
+        "fortran-stencils": lambda bench:
+            fortran_kernels.run_stencils(bench, options.cases),
+        "fortran-compiler": applications.measure_compiler,
     }
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build, Path(scratch))

@@ -82,7 +82,7 @@ program fft
     read (command(index(command, ' '):), *) nx, ny, nz, steps
   end if
   allocate (u(nx, ny, nz), s(nx, nz, ny), w(nx, nz, ny))
-  forall (i = 1:nx, j = 1:ny, k = 1:nz) &
+  forall (k = 1:nz, j = 1:ny, i = 1:nx) &
     u(i, j, k) = cmplx(mod(i * j + 3 * k, 17), mod(i + j * k, 5), dp)
 
   call system_clock(start, rate)
@@ -90,7 +90,7 @@ program fft
   do k = 1, nz
     call transform_plane(nx, ny, u(:, :, k), -1)
   end do
-  forall (i = 1:nx, j = 1:ny, k = 1:nz) s(i, k, j) = u(i, j, k)
+  forall (k = 1:nz, j = 1:ny, i = 1:nx) s(i, k, j) = u(i, j, k)
   !hpf$ independent
   do j = 1, ny
     call transform_rows(nx, nz, s(:, :, j), -1)
@@ -98,14 +98,14 @@ program fft
   s = s / size(s)
 
   do step = 1, steps
-    forall (i = 1:nx, k = 1:nz, j = 1:ny) s(i, k, j) = s(i, k, j) / (1 + decay &
+    forall (j = 1:ny, k = 1:nz, i = 1:nx) s(i, k, j) = s(i, k, j) / (1 + decay &
       * (wave_number(i, nx)**2 + wave_number(j, ny)**2 + wave_number(k, nz)**2))
     w = s
     !hpf$ independent
     do j = 1, ny
       call transform_rows(nx, nz, w(:, :, j), 1)
     end do
-    forall (i = 1:nx, j = 1:ny, k = 1:nz) u(i, j, k) = w(i, k, j)
+    forall (k = 1:nz, j = 1:ny, i = 1:nx) u(i, j, k) = w(i, k, j)
     !hpf$ independent
     do k = 1, nz
       call transform_plane(nx, ny, u(:, :, k), 1)

@@ -26,7 +26,7 @@ contains
       a(k, :) = row
       a(k+1:n, k) = a(k+1:n, k) / row(k)
       column(k+1:n) = a(k+1:n, k)
-      forall (i = k+1:n, j = k+1:n) a(i, j) = a(i, j) - column(i) * row(j)
+      forall (j = k+1:n, i = k+1:n) a(i, j) = a(i, j) - column(i) * row(j)
     end do
   end subroutine
 
