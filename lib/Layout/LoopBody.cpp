@@ -105,8 +105,11 @@ void LoopBody::addWindow(Store store, Window window,
 }
 
 void LoopBody::noteRead(Source source, int64_t bytes) {
-  if (options.prefetches && options.effort != ProgramOptions::Effort::Quick)
-    reads.push_back({source.slot, {source.offset, source.offset + bytes}});
+  if (!options.prefetches || options.effort == ProgramOptions::Effort::Quick ||
+      prefetchableBytes <= 0)
+    return;
+  prefetchableBytes -= bytes;
+  reads.push_back({source.slot, {source.offset, source.offset + bytes}});
 }
 
 std::vector<Source> LoopBody::takeCacheLines() {

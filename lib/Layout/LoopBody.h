@@ -58,6 +58,8 @@ private:
   const ProgramOptions &options;
   std::vector<Group> groups;
   std::vector<Read> reads;
+  /// Keeps the lists of cache lines of a very long period to a megabyte.
+  int64_t prefetchableBytes = int64_t{4} << 20;
   std::vector<Passage> passages;
   Programs::Census census;
   double cost = 0;

@@ -17,6 +17,7 @@ using namespace hpf::layout;
 
 /// A loop body should write at least this much, to hide the cost of a lap.
 constexpr int64_t kBodyBytes = 2048;
+constexpr int64_t kFillBodyBytes = 8192;
 /// A loop is not unrolled to more work than this, in elements cut.
 constexpr int64_t kMaxBodyWork = int64_t{1} << 14;
 /// Once programs have taken this much work, the rest get no windows.
@@ -274,7 +275,8 @@ void ProgramBuilder::addLoop(Loop loop) {
   int64_t advance = loop[0].target.advance;
   int64_t lapWork = workOf(loop);
   int64_t unroll = cellBytes / std::gcd(advance, cellBytes);
-  unroll *= ceilDiv(kBodyBytes, unroll * advance);
+  unroll *=
+      ceilDiv(options.fills() ? kFillBodyBytes : kBodyBytes, unroll * advance);
 
   // Long moves become loops of their own, so listing every lap may be cheaper.
   int64_t listedWork = 0;

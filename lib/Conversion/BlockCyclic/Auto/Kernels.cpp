@@ -69,7 +69,8 @@ private:
   Machine transpose(const Machine &machine, Store store);
 
   Machine forEachEntry(const Machine &machine, Operand entryBytes,
-                       function_ref<void(Index entry)> body);
+                       function_ref<void(Index entry)> body,
+                       int64_t unroll = 1);
   Words slotOf(const Machine &machine, Index source);
   /// The address that the `Source` at `source` names; 0 in a fill.
   Index locate(const Machine &machine, Index source);
@@ -251,13 +252,27 @@ static Index forAddresses(Index begin, Index end, Operand step,
       })[0];
 }
 
+/// The same, `unroll` addresses a trip. A loop with one store takes two cycles
+/// a trip, and LLVM does not unroll these.
+static void forAddresses(Index begin, Index end, Index step, int64_t unroll,
+                         function_ref<void(Index)> body) {
+  if (unroll > 1)
+    begin = forAddresses(begin, end - step * (unroll - 1), step * unroll,
+                         [&](Index address) {
+                           for (int64_t copy : llvm::seq(unroll))
+                             body(address + step * copy);
+                         });
+  forAddresses(begin, end, step, body);
+}
+
 Machine KernelBuilder::forEachEntry(const Machine &machine, Operand entryBytes,
-                                    function_ref<void(Index)> body) {
+                                    function_ref<void(Index)> body,
+                                    int64_t unroll) {
   Index count = Words(machine.next).field(offsetof(Instruction, count));
   Index first = machine.next + kBytes<Instruction>;
   Machine after = machine;
   after.next = first + count * entryBytes;
-  forAddresses(first, after.next, entryBytes, body);
+  forAddresses(first, after.next, entryBytes.get(emitter), unroll, body);
   return after;
 }
 
@@ -315,7 +330,8 @@ Machine KernelBuilder::copyRuns(const Machine &machine, Store store) {
             for (int64_t part = 0; part < kCacheLineBytes; part += vectorBytes)
               copyVector(offset + part);
           });
-    forAddresses(rest, last, vectorBytes, copyVector);
+    forAddresses(rest, last, emitter.constant(vectorBytes),
+                 store == Store::Streamed ? 1 : 4, copyVector);
     // It may overlap the one before, which saves a loop over the remainder.
     copyVector(last);
   });
@@ -354,7 +370,7 @@ Machine KernelBuilder::copyWindows(const Machine &machine, Store store,
           ? emitter.constant(picks)
           : Words(machine.next).field(offsetof(Instruction, argument));
   Index entryBytes = count * kBytes<Pick> + kBytes<Window>;
-  return forEachEntry(machine, entryBytes, [&](Index entry) {
+  auto copyWindow = [&](Index entry) {
     Index first = entry + kBytes<Window>;
     Value lanes = fillVector;
     for (int64_t index : llvm::seq(std::min(picks, kMaxUnrolledPicks)))
@@ -376,7 +392,9 @@ Machine KernelBuilder::copyWindows(const Machine &machine, Store store,
       writeMasked(lanes, target, words.field(offsetof(Window, mask)));
     else
       write(lanes, target, store);
-  });
+  };
+  int64_t unroll = store == Store::Streamed || picks > 1 ? 1 : 4 >> picks;
+  return forEachEntry(machine, entryBytes, copyWindow, unroll);
 }
 
 Machine KernelBuilder::transpose(const Machine &machine, Store store) {
