@@ -20,7 +20,7 @@ struct Trial {
   }
 
   void rewrite() { workload.rewrite(method->getSource()); }
-  int64_t check() { return workload.check(method->getTarget()); }
+  int64_t check() const { return workload.check(method->getTarget()); }
 
   Workload &workload;
   std::unique_ptr<Method> method;

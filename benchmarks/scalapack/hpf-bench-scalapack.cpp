@@ -25,18 +25,17 @@ using namespace hpf::host;
 namespace {
 
 struct Layout {
-  friend std::istream &operator>>(std::istream &input, Layout &layout) {
-    return input >> layout.blocks[0] >> layout.blocks[1] >> layout.grid[0] >>
-           layout.grid[1];
-  }
-
   std::array<int, 2> blocks;
   std::array<int, 2> grid;
 };
 
 struct Case {
-  friend std::istream &operator>>(std::istream &input, Case &it) {
-    return input >> it.routine >> it.m >> it.n >> it.from >> it.to;
+  bool read(std::istream &input) {
+    input >> routine >> m >> n;
+    for (Layout *layout : {&from, &to})
+      input >> layout->blocks[0] >> layout->blocks[1] >> layout->grid[0] >>
+          layout->grid[1];
+    return !input.fail();
   }
 
   bool copies() const { return routine == "pdgemr2d"; }
@@ -192,7 +191,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   std::ifstream cases(argv[3]);
   double seconds = std::stod(argv[2]);
-  for (Case it; cases >> it;) {
+  for (Case it; it.read(cases);) {
     auto figures = it.routine == "pztranc"
                        ? Contest<std::complex<double>>(it, argv[1]).run(seconds)
                        : Contest<double>(it, argv[1]).run(seconds);

@@ -95,6 +95,7 @@ static DenseSet<Operation *> findDivergentOps(Operation *function) {
     if (isa<RankOp, LocalViewOp>(op))
       add(op);
   });
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < sources.size(); ++next) {
     Operation *op = sources[next];
     llvm::for_each(op->getResults(), addUsers);
