@@ -27,7 +27,7 @@ function(hpf_add_executable name)
     return()
   endif()
 
-  # One command, so that hpfc sees to Fortran's modules. It writes them to its
+  # One command, as a Fortran file needs the modules before it. They go to the
   # working directory, which two executables must not share.
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.hpf")
   file(MAKE_DIRECTORY "${directory}")

@@ -53,6 +53,7 @@ hpf_add_move_kernels(cannonlake copy8.mlir
 
 # Compiled code finds the runtime among the symbols of what links this.
 add_hpf_library(HPFJit Jit.cpp LINK HPFDriver)
-target_link_libraries(HPFJit INTERFACE
-  $<LINK_LIBRARY:WHOLE_ARCHIVE,HPFRuntime,HPFBlas,HPFMoveKernels>)
+# Without TARGET_NAME the installed package would not add its namespace.
+target_link_libraries(HPFJit INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,\
+$<TARGET_NAME:HPFRuntime>,$<TARGET_NAME:HPFBlas>,$<TARGET_NAME:HPFMoveKernels>>")
 target_link_options(HPFJit INTERFACE LINKER:--export-dynamic)
