@@ -38,28 +38,29 @@ static void convert(Program &program, func::FuncOp procedure) {
 }
 
 OwningOpRef<ModuleOp>
-hpf::fortran::extractStatements(ModuleOp module, const Directives &directives) {
-  module.getContext()
+hpf::fortran::extractStatements(ModuleOp program,
+                                const Directives &directives) {
+  program.getContext()
       ->loadDialect<HPFDialect, complex::ComplexDialect, LLVM::LLVMDialect,
                     math::MathDialect, memref::MemRefDialect,
                     scf::SCFDialect>();
-  OwningOpRef<ModuleOp> statements = ModuleOp::create(module.getLoc());
-  Program program(module, *statements, directives);
-  unifyCommonBlocks(program);
-  program.summarizeProcedures();
+  OwningOpRef<ModuleOp> statements = ModuleOp::create(program.getLoc());
+  Program file(program, *statements, directives);
+  unifyCommonBlocks(file);
+  file.summarizeProcedures();
 
   auto procedures = llvm::filter_to_vector(
-      module.getOps<func::FuncOp>(),
+      program.getOps<func::FuncOp>(),
       [](func::FuncOp procedure) { return !procedure.isExternal(); });
   for (func::FuncOp procedure : procedures)
-    exportDummies(program, procedure);
+    exportDummies(file, procedure);
   for (func::FuncOp procedure : procedures)
-    convert(program, procedure);
-  module.walk([](Operation *op) {
+    convert(file, procedure);
+  program.walk([](Operation *op) {
     for (StringRef name : {kDistributedAttrName, kObstacleAttrName})
       op->removeDiscardableAttr(name);
   });
-  if (program.hasFailed)
+  if (file.hasFailed)
     return nullptr;
   return statements;
 }

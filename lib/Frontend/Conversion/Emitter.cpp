@@ -193,7 +193,9 @@ Value Emitter::getSubscripts(hlfir::DeclareOp variable,
 /// Builds an `rt::CopyFunction`, which all files share.
 static void buildCopyFunction(ModuleOp statements, StringRef name, int64_t rank,
                               int64_t elementBytes) {
-  Location loc = statements.getLoc();
+  Location loc = NameLoc::get(
+      StringAttr::get(statements.getContext(), "remapping, gathering and I/O"),
+      statements.getLoc());
   auto builder = OpBuilder::atBlockEnd(statements.getBody());
   Type element = elementBytes > 16
                      ? Type(ComplexType::get(builder.getF128Type()))

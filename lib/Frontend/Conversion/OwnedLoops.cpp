@@ -129,8 +129,8 @@ bool OwnedLoop::mayWriteReplicated(OpOperand &use) {
     return false;
   // Independent iterations do not all write one variable.
   auto call = dyn_cast<fir::CallOp>(user);
-  return !(directive && call && !program.findCallee(call) &&
-           stripBoxes(use.get()).getDefiningOp<hlfir::DeclareOp>());
+  return !directive || !call || program.findCallee(call) ||
+         !stripBoxes(use.get()).getDefiningOp<hlfir::DeclareOp>();
 }
 
 bool OwnedLoop::checkOp(Operation *op) {

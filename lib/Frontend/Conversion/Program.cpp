@@ -211,9 +211,10 @@ bool Program::mayWrite(OpOperand &use) {
     return false;
   auto flags =
       call.getProcedureAttrs().value_or(fir::FortranProcedureFlagsEnum::none);
-  return touchesElements(use) && !isIntrinsicFunction(call) &&
-         !(call.getNumResults() == 1 &&
-           bitEnumContainsAny(flags, fir::FortranProcedureFlagsEnum::pure));
+  bool isPureFunction =
+      call.getNumResults() == 1 &&
+      bitEnumContainsAny(flags, fir::FortranProcedureFlagsEnum::pure);
+  return touchesElements(use) && !isIntrinsicFunction(call) && !isPureFunction;
 }
 
 int64_t Program::getUsage(func::FuncOp procedure, unsigned position) {
@@ -275,8 +276,8 @@ bool Program::isSelfContained(func::FuncOp procedure) {
   auto reachesOut = [&](Operation *op) {
     if (auto call = dyn_cast<fir::CallOp>(op))
       return !isSelfContained(call) &&
-             !(isPure && getCalleeName(call).starts_with("_FortranA") &&
-               !isInputOrOutput(call));
+             (!isPure || !getCalleeName(call).starts_with("_FortranA") ||
+              isInputOrOutput(call));
     auto declare = dyn_cast<hlfir::DeclareOp>(op);
     if (!declare)
       return isa<fir::DispatchOp>(op) && !isPure;

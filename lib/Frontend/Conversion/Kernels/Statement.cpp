@@ -230,7 +230,8 @@ void Statement::clipSections(Access &target, ArrayRef<Value> extents) {
     for (auto [section, sizes] : sections) {
       const auto *axis = section->axes.begin();
       for (auto [subscript, extent] : llvm::zip(section->subscripts, sizes))
-        if (!subscript.isScalar && *axis++ < int64_t(numClippedAxes))
+        if (!subscript.isScalar &&
+            *axis++ < static_cast<int64_t>(numClippedAxes))
           visit(subscript, axis[-1], extent);
     }
   };

@@ -201,9 +201,7 @@ std::optional<View> Translator::getView(Value entity) {
   } else if (auto designate = entity.getDefiningOp<hlfir::DesignateOp>()) {
     view = getDesignated(designate);
   }
-  if (view || kernel.contains(entity) || findDistributed(entity) ||
-      (isa<hlfir::ExprType>(entity.getType()) &&
-       usesDistributed(entity.getDefiningOp())))
+  if (view || kernel.contains(entity) || findDistributed(entity))
     return view;
   Storage *storage = addStorage(entity, /*mayAlias=*/true);
   return storage ? std::optional(getWhole(*storage)) : std::nullopt;

@@ -46,18 +46,21 @@ class Program:
 
     def number(self, value):
         """Spells a number, perhaps so that only the run tells it."""
-        return f"({value} + zero)" if self.random.random() < 0.3 else f"({value})"
+        is_hidden = self.random.random() < 0.3
+        return f"({value} + zero)" if is_hidden else f"({value})"
 
     def formats(self, rank):
         choices = ["block", "cyclic", "cyclic(2)", "cyclic(5)"]
-        formats = [self.random.choice(choices + ["*"] * 3) for _ in range(rank)]
+        formats = [self.random.choice(choices + ["*"] * 3)
+                   for _ in range(rank)]
         formats[self.random.randrange(rank)] = self.random.choice(choices)
         return ", ".join(formats)
 
     def directives(self, array):
         if array.rank == 1 and self.random.random() < 0.4:
             stride = self.random.choice([1, 2, -1])
-            return [f"!hpf$ align {array.name}(i) with cells({stride} * i + 20)"]
+            cell = f"cells({stride} * i + 20)"
+            return [f"!hpf$ align {array.name}(i) with {cell}"]
         return [f"!hpf$ distribute {array.name}({self.formats(array.rank)})"]
 
     def progression(self, bounds, count):
@@ -201,8 +204,9 @@ class Program:
                 lines += self.directives(array)
         if self.arrays[-2] is not self.replicated:
             lines.append(f"!hpf$ dynamic {self.arrays[-2].name}")
+        order = self.random.sample(range(LEAST_EXTENT), LEAST_EXTENT)
         lines += ["zero = command_argument_count()", "total = 0",
-                  f"order = {self.random.sample(range(LEAST_EXTENT), LEAST_EXTENT)}"]
+                  f"order = {order}"]
         for array in self.arrays:
             if array.is_allocatable:
                 lines.append(f"allocate({array.name}({array.spell_bounds()}))")

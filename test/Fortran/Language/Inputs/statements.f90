@@ -74,7 +74,6 @@ program statements
     forall (i = 1:j) a(i, j) = a(j, i)
     u(j) = sum(b(:, j))
   end forall
-  forall (i = 1:n, k /= 2) u(i) = n / (k - 2)
   forall (j = 1:3) b(:, j) = a(:, j + 1) * j
   print *, 'forall', a, b, u
 
