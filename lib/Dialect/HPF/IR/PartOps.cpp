@@ -152,12 +152,13 @@ static LogicalResult verifyAgainstGrid(Op op, SymbolTableCollection &symbols) {
 
 LogicalResult FromShardOp::verify() { return verifyShardOp(*this); }
 
-LogicalResult FromShardOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  return verifyAgainstGrid(*this, symbols);
+LogicalResult
+FromShardOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  return verifyAgainstGrid(*this, symbolTable);
 }
 
 LogicalResult ToShardOp::verify() { return verifyShardOp(*this); }
 
-LogicalResult ToShardOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  return verifyAgainstGrid(*this, symbols);
+LogicalResult ToShardOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  return verifyAgainstGrid(*this, symbolTable);
 }
