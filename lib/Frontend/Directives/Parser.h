@@ -4,6 +4,7 @@
 #define HPF_LIB_FRONTEND_DIRECTIVES_PARSER_H
 
 #include "Text.h"
+#include "llvm/ADT/ArrayRef.h"
 
 #include <optional>
 
