@@ -185,13 +185,14 @@ static Error readInput(const std::string &path, hpf::Compiler &compiler,
     job.isDone = true;
     return hpf::compileC(path, kind, job.output);
   }
+  if (isSource && getProduct() != Product::Executable)
+    return createStringError("'" + path +
+                             "' is for Clang, and can be compiled only by "
+                             "itself with -c, or into an executable");
   if (getProduct() != Product::Executable)
     return createStringError(
-        "'" + path +
-        (isSource   ? "' is for Clang, and can be compiled only by itself with "
-                      "-c, or into an executable"
-         : explains ? "' is for the linker, but --explain does not link"
-                    : "' is for the linker, but -c and --emit do not link"));
+        "'" + path + "' is for the linker, but " +
+        (explains ? "--explain does" : "-c and --emit do") + " not link");
   std::string &object = job.linkerInputs.emplace_back(path);
   if (!isSource)
     return Error::success();

@@ -121,10 +121,14 @@ Number Evaluator::evaluateOperation(const Term &term) {
   Number right = evaluate(term.operands[1]);
   if (term.kind == Term::Kind::Divide && getConstant(right) == 0)
     return fail(term, quote(term) + " divides by zero");
-  Number result = term.kind == Term::Kind::Add        ? left + right
-                  : term.kind == Term::Kind::Subtract ? left - right
-                  : term.kind == Term::Kind::Multiply ? left * right
-                                                      : left / right;
+  Kind kind = Kind::Divide;
+  if (term.kind == Term::Kind::Add)
+    kind = Kind::Add;
+  else if (term.kind == Term::Kind::Subtract)
+    kind = Kind::Subtract;
+  else if (term.kind == Term::Kind::Multiply)
+    kind = Kind::Multiply;
+  Number result = apply(kind, left, right);
   if (getConstant(left) && getConstant(right) && !getConstant(result))
     return fail(term, quote(term) + " overflows 64 bits");
   return result;
