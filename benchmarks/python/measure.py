@@ -81,7 +81,8 @@ def redistribute(shape: Sequence[int], old: Layout, new: Layout,
 
 
 def change_axis(n: int, old: int, new: int, budget: float) -> Times:
-    """The peer's datatypes are built once, and its target exists."""
+    """The peer's target exists, and except in `redistribute` its datatypes
+    are built once."""
     shape = (n, n, n)
     target, source = (
         hpf.zeros(shape, dist=[hpf.block if x == axis else None
@@ -100,12 +101,18 @@ def change_axis(n: int, old: int, new: int, budget: float) -> Times:
     target = source.redistribute(old)
     transfer = source.get_pencil_and_transfer(old)[1]
     part = source.v
-    peer = time_median(lambda: transfer.forward(source, target), budget,
-                       lambda: np.add(part, 1, out=part))
-    rewrites = source.v.flat[0] - number(source).flat[0]
-    require(np.array_equal(target.v - rewrites, number(target)), "mpi4py-fft")
+    works = {"peer": lambda: transfer.forward(source, target),
+             "redistribute": lambda: source.redistribute(out=target),
+             "memcpy": lambda: np.copyto(target.v.ravel(), part.ravel())}
+    times = {"hpf": seconds}
+    for name, work in works.items():
+        times[name] = time_median(work, budget,
+                                  lambda: np.add(part, 1, out=part))
+        if name == "peer":
+            rewrites = part.flat[0] - number(source).flat[0]
+            require(np.array_equal(target.v - rewrites, number(target)), name)
     transfer.destroy()
-    return {"hpf": seconds, "peer": peer}
+    return times
 
 
 def products(a: Any, b: Any, c: Any, d: Any) -> None:

@@ -1,6 +1,7 @@
 """The Python package, against compiled programs, mpi4py-fft and NumPy."""
 
 import json
+import math
 import os
 import re
 import subprocess
@@ -11,13 +12,14 @@ from typing import Any, Iterator, Mapping
 from harness.arrays import Array
 from harness.jobs import Bench
 from harness.targets import (Target, each_at_least, each_at_most,
-                             mean_at_least, print_table)
+                             mean_at_least, mean_at_most, print_table)
 from harness.tools import MPI_ENVIRONMENT
 from rows import redistributions
 
 SCRIPT = Path(__file__).resolve().parents[1] / "python/measure.py"
 STATEMENTS = ("a[::2] = 1", "a[...] = b", "a[...] = b.T", "a[1:] += 1",
               "a[0] = b.sum(axis=0)", "products(a, b, c, d)", "stencil(a, b)")
+ROUNDS = 4
 Cases = Mapping[str, tuple[object, ...]]
 
 
@@ -52,27 +54,36 @@ def measure_redistributions(bench: Bench, pattern: re.Pattern[str],
                             seconds: float) -> Iterator[Target]:
     cases = {name: case for case in redistributions.fixed_cases()
              if pattern.search(name := redistributions.get_name(case))}
-    compiled = redistributions.measure(bench, "python", cases.values(),
-                                       ["shared"], seconds)
-    own = launch(bench, 2, "redistribute", {
+    if not cases:
+        return
+    arguments = {
         name: (case.target.array.shape[::-1],
                *map(describe, redistributions.get_arrays(case)), seconds)
-        for name, case in cases.items()})
-    if not own:
-        return
-    shares = {name: own[name] / (1.1 * compiled[name]["shared"] + 10e-6)
-              for name in own}
+        for name, case in cases.items()}
+    # Runs differ by more than the bound, so each side has several turns.
+    own, compiled = (dict.fromkeys(cases, math.inf) for _ in range(2))
+    for _ in range(ROUNDS if seconds else 1):
+        programs = redistributions.measure(bench, "python", cases.values(),
+                                           ["shared"], seconds)
+        for name, time in launch(bench, 2, "redistribute", arguments).items():
+            own[name] = min(own[name], time)
+            compiled[name] = min(compiled[name], programs[name]["shared"])
+    shares = {name: own[name] / (1.1 * compiled[name] + 10e-6) for name in own}
     print_table(["redistribution", "Python us", "compiled us", "of the bound"],
-                ([name, own[name] * 1e6, compiled[name]["shared"] * 1e6,
-                  shares[name]] for name in own))
-    yield each_at_most("python: time over compiled + 10% + 10 us", shares, 1)
+                ([name, own[name] * 1e6, compiled[name] * 1e6, shares[name]]
+                 for name in own))
+    work = "python: time over compiled + 10% + 10 us"
+    yield mean_at_most(work, shares, 1)
+    yield each_at_most(work, shares, 1)
 
 
 def compare(peer: str, times: Mapping[str, Any]) -> dict[str, float]:
     speeds = {name: row["peer"] / row["hpf"] for name, row in times.items()}
     if times:
-        print_table(["work", "hpf ms", f"{peer} ms", "speed"], (
-            [name, row["hpf"] * 1e3, row["peer"] * 1e3, speeds[name]]
+        columns = [peer if column == "peer" else column
+                   for column in next(iter(times.values()))]
+        print_table(["work, in ms", *columns, "speed"], (
+            [name, *(time * 1e3 for time in row.values()), speeds[name]]
             for name, row in times.items()))
     return speeds
 
