@@ -26,9 +26,11 @@ std::optional<int64_t> LinearExpr::getConstant() const {
 
 LinearExpr hpf::operator+(LinearExpr lhs, const LinearExpr &rhs) {
   lhs.constant += rhs.constant;
-  for (auto [atom, coefficient] : rhs.terms)
-    if ((lhs.terms[atom] += coefficient) == 0)
+  for (auto [atom, coefficient] : rhs.terms) {
+    lhs.terms[atom] += coefficient;
+    if (lhs.terms[atom] == 0)
       lhs.terms.erase(atom);
+  }
   return lhs;
 }
 

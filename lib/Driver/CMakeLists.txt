@@ -12,6 +12,10 @@ if(HPF_ENABLE_FORTRAN)
     ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/${LLVM_HOST_TRIPLE})
   list(APPEND HPF_LINK_FLAGS ${HPF_FLANG_RUNTIME})
 endif()
+set(HPF_HAS_FORTRAN false)
+if(HPF_ENABLE_FORTRAN)
+  set(HPF_HAS_FORTRAN true)
+endif()
 configure_file(${PROJECT_SOURCE_DIR}/include/hpf/Driver/Config.h.in
   ${PROJECT_BINARY_DIR}/include/hpf/Driver/Config.h @ONLY)
 

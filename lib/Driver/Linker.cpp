@@ -10,9 +10,7 @@ using namespace llvm;
 
 Error hpf::linkExecutable(ArrayRef<std::string> inputs,
                           StringRef runtimeDirectory, StringRef output) {
-  // Through a mapping, a full disk would kill the linker with SIGBUS.
-  std::vector<std::string> command = {config::kLinker, "-fuse-ld=lld",
-                                      "-Wl,--no-mmap-output-file", "-o",
+  std::vector<std::string> command = {config::kLinker, "-fuse-ld=lld", "-o",
                                       output.str()};
   append_range(command, inputs);
   command.insert(command.end(),
@@ -23,5 +21,5 @@ Error hpf::linkExecutable(ArrayRef<std::string> inputs,
   for (StringRef flag : split(config::kLinkFlags, ';'))
     if (!flag.empty())
       command.emplace_back(flag);
-  return runProgram(command, "cannot link '" + output + "'");
+  return runProgram(command, "the linker failed");
 }

@@ -146,6 +146,21 @@ static Error writeFile(StringRef path, StringRef contents) {
   return Error::success();
 }
 
+static Error installExecutable(StringRef linked, StringRef path) {
+  auto contents = MemoryBuffer::getFile(linked);
+  if (!contents)
+    return createFileError(linked, contents.getError());
+  // The old program may be running.
+  if (sys::fs::is_regular_file(path))
+    std::ignore = sys::fs::remove(path);
+  if (Error error = writeFile(path, (*contents)->getBuffer()))
+    return error;
+  if (!sys::fs::is_regular_file(path))
+    return Error::success();
+  return errorCodeToError(sys::fs::setPermissions(
+      path, sys::fs::all_all & ~sys::fs::perms(sys::fs::getUmask())));
+}
+
 namespace {
 /// Some input files, and the one output that they make.
 struct Job {
@@ -260,7 +275,16 @@ static Error link(StringRef object, Job &job) {
     inputs.insert(inputs.end(), {"-L", directory});
   for (const std::string &library : libraries)
     inputs.push_back("-l" + library);
-  return hpf::linkExecutable(inputs, job.toolDirectory + "/../lib", job.output);
+
+  // lld writes through a mapping, so a full disk would kill it with SIGBUS.
+  std::string linked;
+  if (Error error = job.temporaries.create("out").moveInto(linked))
+    return error;
+  if (Error error =
+          hpf::linkExecutable(inputs, job.toolDirectory + "/../lib", linked))
+    return createStringError("cannot link '" + job.output +
+                             "': " + toString(std::move(error)));
+  return installExecutable(linked, job.output);
 }
 
 static Error runJob(Job &job, const hpf::Target &target) {

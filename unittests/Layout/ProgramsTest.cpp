@@ -10,6 +10,8 @@
 using namespace hpf::layout;
 using Effort = ProgramOptions::Effort;
 
+constexpr int64_t kWordBytes = 8;
+
 namespace {
 /// Where the first byte of an element came from.
 using Origin = std::pair<int64_t, int64_t>;
@@ -33,8 +35,8 @@ private:
   template <typename Record>
   Record read() {
     Record record;
-    std::memcpy(&record, next, sizeof(record));
-    next += sizeof(record) / sizeof(*next);
+    std::memcpy(static_cast<void *>(&record), next, sizeof(record));
+    next += sizeof(record) / kWordBytes;
     return record;
   }
 
@@ -138,7 +140,7 @@ void Interpreter::repeat(Instruction instruction) {
   }
   lap %= loop.laps;
   if (lap != 0)
-    next = position - loop.loopBytes / sizeof(*next);
+    next = position - loop.loopBytes / kWordBytes;
 }
 
 void Interpreter::run(const int64_t *program) {

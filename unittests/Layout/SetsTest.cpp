@@ -13,13 +13,11 @@
 using namespace hpf::layout;
 using testing::ElementsAre;
 
-namespace {
-
 using Iterations = std::vector<int64_t>;
 /// The iterations of each pair of sender and receiver, in message order.
 using Messages = std::map<std::pair<int64_t, int64_t>, Iterations>;
 
-Iterations iterationsOf(const Piece &piece) {
+static Iterations iterationsOf(const Piece &piece) {
   Iterations iterations;
   for (int64_t j = piece.first; j < piece.end; j += piece.step)
     iterations.push_back(j);
@@ -27,7 +25,7 @@ Iterations iterationsOf(const Piece &piece) {
 }
 
 /// Collects what all processors enumerate, and checks each address on the way.
-Messages enumerate(SetQuery query, SetMethod method, Range range) {
+static Messages enumerate(SetQuery query, SetMethod method, Range range) {
   Messages messages;
   for (; query.processor < query.own.dimension.processors; ++query.processor) {
     SegmentCursor cursor(query, method, range);
@@ -52,14 +50,14 @@ Messages enumerate(SetQuery query, SetMethod method, Range range) {
   return messages;
 }
 
-Messages sorted(Messages messages) {
+static Messages sorted(Messages messages) {
   for (auto &[ends, iterations] : messages)
     std::ranges::sort(iterations);
   return messages;
 }
 
-void checkSets(const Section &target, const Section &source, SetMethod method,
-               Range range) {
+static void checkSets(const Section &target, const Section &source,
+                      SetMethod method, Range range) {
   Messages expected;
   Messages expectedLocal;
   for (int64_t j = range.begin; j < range.end; ++j) {
@@ -158,7 +156,7 @@ TEST(SetsTest, AllSmallLayoutsInEveryView) {
   }
 }
 
-void checkOffsetWalk(const Section &section) {
+static void checkOffsetWalk(const Section &section) {
   // The owner and the address of each iteration.
   std::multimap<int64_t, std::pair<int64_t, int64_t>> walked;
   for (int64_t m = 0; m < section.dimension.processors; ++m) {
@@ -200,5 +198,3 @@ TEST(SetsTest, HugeBlocksAndAlignments) {
   checkSets(target, source, SetMethod::cheapest(query), {0, 50});
   checkSets(target, source, SetMethod::cyclic(query), {0, 50});
 }
-
-} // namespace

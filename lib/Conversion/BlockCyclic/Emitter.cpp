@@ -183,7 +183,8 @@ void Emitter::ifThen(Value condition, function_ref<void()> then,
       taken();
     return;
   }
-  auto branch = scf::IfOp::create(*this, condition, bool(otherwise));
+  auto branch =
+      scf::IfOp::create(*this, condition, static_cast<bool>(otherwise));
   InsertionGuard guard(*this);
   setInsertionPoint(branch.thenYield());
   then();

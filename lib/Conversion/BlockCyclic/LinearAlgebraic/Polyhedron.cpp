@@ -92,9 +92,9 @@ AffineExpr Translator::translate(ArrayRef<DynamicAPInt> row,
         position < parameters
             ? getAffineSymbolExpr(position, context)
             : getAffineDimExpr(position - parameters, context);
-    sum = sum + variable * int64_t(row[position]);
+    sum = sum + variable * static_cast<int64_t>(row[position]);
   }
-  return sum + int64_t(constant);
+  return sum + static_cast<int64_t>(constant);
 }
 
 IntegerSet Translator::translateGuard(const IntegerPolyhedron &shadow) {
@@ -122,7 +122,7 @@ PointNest::Loop Translator::translateLoop(const IntegerPolyhedron &shadow) {
       break;
 
     DynamicAPInt limit = limitOf(row, row.back()) / abs(coefficient) + 1;
-    auto divisor = int64_t(abs(coefficient));
+    auto divisor = static_cast<int64_t>(abs(coefficient));
     if (coefficient > 0) {
       lower.push_back((-rest).ceilDiv(divisor));
       lowerLimit = std::min(lowerLimit, limit);

@@ -95,7 +95,7 @@ struct Sections {
 
   /// The arrays of `Op` are two groups of operands, the first of `leading`.
   template <typename Op>
-  void describe(typename Op::Properties &properties, size_t leading) const {
+  void describe(Op::Properties &properties, size_t leading) const {
     properties.subscripts = subscripts;
     properties.axes = axes;
     properties.operandSegmentSizes = {
@@ -448,12 +448,12 @@ static LogicalResult mergeEqualInputs(Op op, PatternRewriter &rewriter) {
   return failure();
 }
 
-void ForallOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void ForallOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                            MLIRContext *) {
-  patterns.add(sharpenAccesses<ForallOp>).add(mergeEqualInputs<ForallOp>);
+  results.add(sharpenAccesses<ForallOp>).add(mergeEqualInputs<ForallOp>);
 }
 
-void ReduceOp::getCanonicalizationPatterns(RewritePatternSet &patterns,
+void ReduceOp::getCanonicalizationPatterns(RewritePatternSet &results,
                                            MLIRContext *) {
-  patterns.add(sharpenAccesses<ReduceOp>).add(mergeEqualInputs<ReduceOp>);
+  results.add(sharpenAccesses<ReduceOp>).add(mergeEqualInputs<ReduceOp>);
 }

@@ -159,7 +159,7 @@ Expression Converter::getExpression(Value value, Block *block,
                                     std::optional<Accumulation> partial) {
   Expression expression(
       domain, value, block, [&](Operation *op) { return isInput(op); },
-      partial);
+      std::move(partial));
   if (expression.isRecurrent())
     fail("it uses a scalar of the iteration before");
   return expression;
