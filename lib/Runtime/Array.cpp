@@ -243,9 +243,9 @@ Descriptor *hpfArrayWrap(const char *site, int64_t elementBytes, int64_t rank,
     }
     holders = {root, root + 1};
   }
-  std::vector<TemplateAxis> axes;
+  std::vector<TemplateAxis> axes(rank);
   for (int64_t index = 0; index < rank; ++index)
-    axes.push_back({.extent = extents[index], .dimension = index});
+    axes[index] = {.extent = extents[index], .dimension = index};
   return adopt(layOut(site, elementBytes, std::span(extents, rank),
                       std::move(axes), holders),
                {data, std::span(strides, rank), fastest}, holders, {});

@@ -75,7 +75,7 @@ ExchangePlan::create(const char *site, const Assignment &assignment) {
   int64_t numRanks = context.getNumRanks();
   route.needsMessages =
       assignment.source.grid.countReplicas() != numRanks &&
-      !(route.shares && std::ssize(node->getRanks()) == numRanks);
+      (!route.shares || std::ssize(node->getRanks()) != numRanks);
   if (route.needsMessages &&
       context.settings.method != Settings::Method::Phased) {
     route.tileBytes = chooseTileBytes(

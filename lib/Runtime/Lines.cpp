@@ -99,7 +99,7 @@ void LineWriter::buildVariant() {
     allowance.spend(variant->programs.bytes());
 }
 
-bool LineWriter::selectVariant(char *target) {
+bool LineWriter::selectVariant(const char *target) {
   if (alignsEachLine || !variant) {
     options.misalignment =
         options.effort == Effort::Quick
@@ -216,7 +216,7 @@ bool LineWriter::replay(StatementPlan &statementPlan, const Tile &startedTile) {
   return true;
 }
 
-void LineWriter::writeLine(const int64_t *program, char *target) {
+void LineWriter::writeLine(const int64_t *program, const char *target) {
   words[used] = reinterpret_cast<intptr_t>(program);
   words[used + 1] = reinterpret_cast<intptr_t>(target);
   used += kLineWords + options.slots;
@@ -233,7 +233,7 @@ void LineWriter::advanceBuffers(Channel *channels, int64_t lines) {
   }
 }
 
-bool LineWriter::writeStore(char *ownData, Channel *channels) {
+bool LineWriter::writeStore(const char *ownData, Channel *channels) {
   int64_t elementBytes = options.elementBytes;
   int64_t channelStride = other->axes[0].channelStride;
   int64_t *sources = &words[used + kLineWords];
@@ -263,7 +263,7 @@ bool LineWriter::writeStore(char *ownData, Channel *channels) {
   return true;
 }
 
-bool LineWriter::writePack(char *ownData, Channel *channels) {
+bool LineWriter::writePack(const char *ownData, Channel *channels) {
   if (!variant && !selectVariant(nullptr))
     return false;
   int64_t channelStride = other->axes[0].channelStride;

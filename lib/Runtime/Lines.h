@@ -52,13 +52,13 @@ private:
   void advanceBuffers(Channel *channels, int64_t lines);
 
   /// These return false if the batch has to end first.
-  bool writeStore(char *own, Channel *channels);
-  bool writePack(char *own, Channel *channels);
-  bool selectVariant(char *target);
+  bool writeStore(const char *own, Channel *channels);
+  bool writePack(const char *own, Channel *channels);
+  bool selectVariant(const char *target);
 
   void buildVariant();
   void chooseEffort();
-  void writeLine(const int64_t *program, char *target);
+  void writeLine(const int64_t *program, const char *target);
 
   PlanCache &cache;
   StatementPlan *plan = nullptr;

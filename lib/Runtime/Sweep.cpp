@@ -72,9 +72,9 @@ const Tile *Sweep::nextTile() {
   return &tile;
 }
 
-Statement *hpfSweepBegin(const char *site, Descriptor *descriptor,
+Statement *hpfSweepBegin(const char *site, Descriptor *targetDescriptor,
                          const Subscript *subscripts, int64_t vectorBytes) {
-  Array *target = Array::from(site, descriptor);
+  Array *target = Array::from(site, targetDescriptor);
   Sweep &sweep = *(target ? *target->context : Context::getCurrent()).sweep;
   sweep.begin(site, target, subscripts, vectorBytes);
   return &sweep;

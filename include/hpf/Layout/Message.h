@@ -9,7 +9,7 @@
 namespace hpf::layout {
 
 template <typename... Parts>
-[[gnu::cold, gnu::noinline]] std::string message(Parts... parts) {
+[[gnu::cold, gnu::noinline]] std::string message(const Parts &...parts) {
   std::ostringstream stream;
   (stream << ... << parts);
   return stream.str();

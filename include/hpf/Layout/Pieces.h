@@ -59,7 +59,7 @@ public:
   }
 
   /// Starts on the pieces of `processor`.
-  void start(int64_t processor);
+  void start(int64_t owner);
 
   /// Starts over, on the pieces that may meet `other`. In the virtual-cyclic
   /// view these are the ones whose distance from it `divisor` divides, which

@@ -124,23 +124,23 @@ hpf::runtime::Descriptor *hpfArrayWrap(const char *site, int64_t elementBytes,
                                        int64_t fastest = 0);
 
 /// Local. The memory of a wrapped array stays the caller's.
-void hpfArrayFree(hpf::runtime::Descriptor *array);
+void hpfArrayFree(hpf::runtime::Descriptor *descriptor);
 
-/// Checks what a cast claims, and returns `array`, or after an error the array
-/// on which nothing works. `kUnknown` claims nothing, and an `axisCount` of 0
-/// nothing about the mapping.
+/// Checks what a cast claims, and returns the array, or after an error the
+/// array on which nothing works. `kUnknown` claims nothing, and an `axisCount`
+/// of 0 nothing about the mapping.
 hpf::runtime::Descriptor *hpfArrayCast(const char *site,
-                                       hpf::runtime::Descriptor *array,
+                                       hpf::runtime::Descriptor *descriptor,
                                        const int64_t *extents,
                                        int64_t axisCount,
                                        const hpf::layout::TemplateAxis *axes);
 
 /// Copies one element to `value` on every rank; collective.
-void hpfArrayGet(const char *site, hpf::runtime::Descriptor *array,
+void hpfArrayGet(const char *site, hpf::runtime::Descriptor *descriptor,
                  const int64_t *indices, void *value);
 
 /// Copies `value` to one element on the ranks that hold it.
-void hpfArraySet(const char *site, hpf::runtime::Descriptor *array,
+void hpfArraySet(const char *site, hpf::runtime::Descriptor *descriptor,
                  const int64_t *indices, const void *value);
 
 /// Starts a statement that writes this rank's elements of a section and needs

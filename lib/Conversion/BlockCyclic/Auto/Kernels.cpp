@@ -56,7 +56,7 @@ private:
   VectorType lanesOf(int64_t bytes) const {
     return VectorType::get(8 * bytes / laneType.getWidth(), laneType);
   }
-  bool fills() const { return bool(fillVector); }
+  bool fills() const { return fillVector != nullptr; }
   SmallVector<std::pair<Opcode, Handler>> listHandlers();
 
   Machine startLine(Index line);
