@@ -58,7 +58,7 @@ public:
     return view == View::VirtualBlock ? 1 : lattice.period;
   }
 
-  /// Starts on the pieces of `processor`.
+  /// Starts on the pieces of `owner`.
   void start(int64_t owner);
 
   /// Starts over, on the pieces that may meet `other`. In the virtual-cyclic
