@@ -187,7 +187,8 @@ void Fallback::surround(Operation *statement, ArrayRef<Need> needs) {
   }
   SmallVector<Value> exposures;
   for (auto &[key, need] : merged) {
-    if (spansAllDimensions(need.view) && !feedsInputOrOutput(statement))
+    if (spansAllDimensions(need.view) && !feedsInputOrOutput(statement) &&
+        !isa<fir::DoLoopOp, fir::IterWhileOp>(statement))
       warnOfGathering(need.user, findDistributed(need.view),
                       explain(statement, need.user));
     exposures.push_back(expose(
@@ -198,6 +199,15 @@ void Fallback::surround(Operation *statement, ArrayRef<Need> needs) {
   emitter.setInsertionPointAfter(last);
   for (Value exposure : exposures)
     emitter.call("hpfFortranConceal", exposure);
+}
+
+/// Flang reads into `a(vector)` by loops of its own over addresses. Returns the
+/// outermost of those around `op`.
+static Operation *findAddressLoop(Operation *op) {
+  while (isa<fir::DoLoopOp, fir::IterWhileOp>(op->getParentOp()) &&
+         !isa<fir::StoreOp>(op->getBlock()->front()))
+    op = op->getParentOp();
+  return op;
 }
 
 void Fallback::run() {
@@ -211,6 +221,8 @@ void Fallback::run() {
   for (OpOperand *use : uses) {
     Operation *user = use->getOwner();
     Operation *statement = getEnclosingStatement(user);
+    if (isa<fir::ArrayCoorOp, fir::CoordinateOp>(statement))
+      statement = findAddressLoop(statement);
     if (statement != user || !(accessElement(*use) || stream(*use)))
       statements[statement].push_back(
           {use->get(), program.mayWrite(*use), user});

@@ -196,7 +196,7 @@ bool Program::mayWrite(OpOperand &use) {
   auto call = dyn_cast<fir::CallOp>(user);
   if (!call)
     return isa<fir::SaveResultOp, fir::CopyOp, fir::DispatchOp,
-               fir::CoordinateOp, fir::FreeMemOp>(user);
+               fir::ArrayCoorOp, fir::CoordinateOp, fir::FreeMemOp>(user);
   if (!fir::conformsWithPassByRef(use.get().getType()))
     return false;
   if (func::FuncOp callee = findCallee(call))

@@ -232,6 +232,41 @@ static bool isBareStatement(Block &block) {
                         [](Operation &op) { return !isPure(&op); }) <= 1;
 }
 
+/// Makes all that follows `condition` in `block` depend on it.
+static void skipUnless(Value condition, Block *block) {
+  Operation *last = condition.getDefiningOp();
+  bool isInside = last && block->findAncestorOpInBlock(*last);
+  if (isInside)
+    block = last->getBlock();
+  auto builder = OpBuilder::atBlockBegin(block);
+  if (isInside)
+    builder.setInsertionPointAfter(last);
+  auto branch = scf::IfOp::create(builder, block->getParentOp()->getLoc(),
+                                  condition, /*withElseRegion=*/false);
+  Block &body = *branch.thenBlock();
+  body.getOperations().splice(body.begin(), block->getOperations(),
+                              std::next(branch->getIterator()),
+                              std::prev(block->end()));
+  for (auto free : llvm::make_early_inc_range(body.getOps<FreeOp>()))
+    if (free->getOperand(0).getParentBlock() != &body)
+      free->moveAfter(branch);
+}
+
+/// Skips the statement in `block` if a term of its mask is false for all
+/// indices, as `j > 1` may be to protect `a(i, j - 1)`. Returns whether there
+/// is such a term.
+static bool skipIfMasked(Value mask, const Block &body, Block *block) {
+  if (mask.getParentBlock() != &body) {
+    skipUnless(mask, block);
+    return true;
+  }
+  bool skips = false;
+  if (auto both = mask.getDefiningOp<arith::AndIOp>())
+    for (Value term : both->getOperands())
+      skips |= skipIfMasked(term, body, block);
+  return skips;
+}
+
 /// Runs `emit` in the body of a new statement. After a failure, nothing stays.
 bool Translator::tryStatement(function_ref<void()> emit) {
   // A FORALL without iterations evaluates nothing.
@@ -245,20 +280,25 @@ bool Translator::tryStatement(function_ref<void()> emit) {
                                                         control.bounds->step),
                                           builder.number(0)));
   auto guard = scf::IfOp::create(builder, runs, /*withElseRegion=*/false);
-  bool needsGuard = false;
+  Block &block = *guard.thenBlock();
+  Statement elementwise(IndexBuilder(builder.getLoc(), guard.thenYield()),
+                        temporaries);
   {
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPoint(guard.thenYield());
     Scope scope(*this);
-    Statement elementwise(builder, temporaries);
     llvm::SaveAndRestore inBody(builder, IndexBuilder(builder.getLoc(),
                                                       &elementwise.body,
                                                       elementwise.body.end()));
     llvm::SaveAndRestore current(statement, &elementwise);
     forEachIndex(controls, emit);
-    needsGuard = elementwise.hasPartialSection();
   }
-  Block &block = *guard.thenBlock();
+  bool needsGuard = elementwise.hasPartialSection();
+  if (!hasFailed() && elementwise.mask &&
+      isa<hlfir::ForallOp>(controls.front().op))
+    needsGuard |= skipIfMasked(elementwise.mask, elementwise.body, &block);
+  // Its ops use values of the block.
+  elementwise.body.clear();
   if (!hasFailed() && getConstantIntValue(runs).value_or(0) == 0 &&
       (needsGuard || !isBareStatement(block)))
     return true;

@@ -107,7 +107,6 @@ void Translator::translate(Block &block) {
     });
     // The mask of a FORALL may guard a division.
     varies |= statement && statement->mask &&
-
               op.getParentOfType<hlfir::ForallMaskOp>() &&
               isa<arith::DivSIOp, arith::RemSIOp>(op) &&
               !op.getOperand(1).getType().isIndex() &&

@@ -3,10 +3,10 @@
 #include "Statement.h"
 
 #include "hpf/Analysis/LinearExpr.h"
+#include "hpf/Analysis/Speculation.h"
 #include "hpf/Dialect/HPF/IR/IntrinsicOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -60,12 +60,6 @@ Access Statement::createTemporary(Type type, ArrayRef<int64_t> axes) {
 // Subscripts
 //===----------------------------------------------------------------------===//
 
-static bool mayTrap(Operation *op) {
-  if (isa<arith::RemSIOp>(op))
-    return getConstantIntValue(op->getOperand(1)).value_or(0) <= 0;
-  return !isPure(op) || isa<math::IPowIOp, scf::IfOp>(op);
-}
-
 bool Statement::isInBody(Value value) {
   Block *block = value.getParentBlock();
   while (block && block != &body && block->getParentOp())
@@ -80,12 +74,15 @@ Value Statement::hoist(Value value) {
     return known->second;
   Operation *op = value.getDefiningOp();
   IRMapping operands;
-  bool isInvariant = op && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
-                     (!mask || !mayTrap(op) || value.getType().isIndex()) &&
-                     llvm::all_of(op->getOperands(), [&](Value operand) {
-                       operands.map(operand, hoist(operand));
-                       return operands.lookup(operand) != nullptr;
-                     });
+  bool isGuarded = mask || value.getParentBlock() != &body;
+  // Only counts of iterations divide indices, and never by 0.
+  bool isInvariant =
+      op && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+      (!isGuarded || canSpeculate(op) || value.getType().isIndex()) &&
+      llvm::all_of(op->getOperands(), [&](Value operand) {
+        operands.map(operand, hoist(operand));
+        return operands.lookup(operand) != nullptr;
+      });
   if (isInvariant)
     outer.clone(*op, operands);
   return hoisted[value] = operands.lookupOrNull(value);
@@ -180,7 +177,7 @@ void Statement::guardNewOps() {
       lastUnguarded ? std::next(lastUnguarded->getIterator()) : body.begin();
   for (Operation &op :
        llvm::make_early_inc_range(llvm::make_range(begin, body.end()))) {
-    if (!mask || !mayTrap(&op))
+    if (!mask || canSpeculate(&op))
       continue;
     IndexBuilder builder(op.getLoc(), &op);
     auto branch = scf::IfOp::create(builder, op.getResultTypes(), mask,
