@@ -177,6 +177,14 @@ void hpfFortranStoreSlab(char *image, const layout::Subscript *section,
 void hpfFortranDiverge(const char *site);
 void hpfFortranConverge();
 
+/// Reports a section that is out of bounds or has the stride 0.
+void hpfFortranCheckBounds(const char *site, char *image,
+                           const layout::Subscript *section);
+
+/// Reports that the extents of an assignment differ in `dimension`.
+void hpfFortranRefuseShapes(const char *site, int64_t dimension,
+                            int64_t targetExtent, int64_t operandExtent);
+
 /// Returns a box of this rank's part, which lives as long as the variable.
 Box *hpfFortranViewLocalPart(char *image);
 

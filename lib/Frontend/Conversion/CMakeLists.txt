@@ -1,5 +1,6 @@
 add_library(HPFFromHLFIR STATIC
   Calls.cpp
+  Checks.cpp
   CommonBlocks.cpp
   Conversion.cpp
   Emitter.cpp

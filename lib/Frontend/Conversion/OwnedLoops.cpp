@@ -2,6 +2,7 @@
 
 #include "OwnedLoops.h"
 
+#include "Checks.h"
 #include "Emitter.h"
 #include "Kernels/Intrinsics.h"
 #include "Liveness.h"
@@ -405,6 +406,7 @@ Operation *fortran::runOnOwners(Program &program, fir::DoLoopOp loop) {
     return nullptr;
   Operation *rest =
       owned.hasReplicas() ? owned.guardReplicas() : loop->getNextNode();
+  checkSections(program, loop);
   owned.emit();
   return rest;
 }

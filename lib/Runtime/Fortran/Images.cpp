@@ -83,6 +83,22 @@ void Instance::check(const char *place, const Subscripts &section) const {
   }
 }
 
+void fortran::hpfFortranCheckBounds(const char *site, char *image,
+                                    const Subscript *section) {
+  const Instance *instance = Instance::find(image);
+  if (!instance)
+    fail(site, "a distributed array is not allocated or not present");
+  instance->check(site, instance->readSection(section));
+}
+
+void fortran::hpfFortranRefuseShapes(const char *site, int64_t dimension,
+                                     int64_t targetExtent,
+                                     int64_t operandExtent) {
+  fail(site, message("the sections do not conform: dimension ", dimension + 1,
+                     " has ", targetExtent, " elements on the left and ",
+                     operandExtent, " on the right"));
+}
+
 //===----------------------------------------------------------------------===//
 // Copies
 //===----------------------------------------------------------------------===//
