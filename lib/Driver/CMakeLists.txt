@@ -23,6 +23,7 @@ add_hpf_library(HPFDriver
   Compiler.cpp
   Diagnostics.cpp
   Linker.cpp
+  LinkWarnings.cpp
   Pipeline.cpp
   Process.cpp
   ProcessorCheck.cpp

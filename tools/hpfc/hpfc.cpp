@@ -5,6 +5,7 @@
 #include "hpf/Conversion/BlockCyclic/Passes.h"
 #include "hpf/Driver/Compiler.h"
 #include "hpf/Driver/Config.h"
+#include "hpf/Driver/LinkWarnings.h"
 #include "hpf/Driver/Linker.h"
 #include "hpf/Driver/Process.h"
 #include "hpf/Explain/Render.h"
@@ -284,6 +285,9 @@ static Error link(StringRef object, Job &job) {
           hpf::linkExecutable(inputs, job.toolDirectory + "/../lib", linked))
     return createStringError("cannot link '" + job.output +
                              "': " + toString(std::move(error)));
+  if (Error error =
+          hpf::reportLinkWarnings(linked, hpf::options::warningsAreErrors))
+    return error;
   return installExecutable(linked, job.output);
 }
 

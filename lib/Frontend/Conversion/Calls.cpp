@@ -9,6 +9,10 @@
 #include "Steps.h"
 #include "Warnings.h"
 
+#include "hpf/Driver/LinkWarnings.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MD5.h"
+
 using namespace mlir;
 using namespace hpf;
 using namespace hpf::fortran;
@@ -68,7 +72,11 @@ private:
   std::optional<int64_t> findUsage(unsigned position);
   Value getDummyWord(unsigned position);
   Value getUsage(unsigned position);
+  std::string explainGathering() const;
   void warn(Value view);
+  /// Leaves the warning to the linker, for the case that the dummy is not
+  /// mapped and has the bits of `usage`.
+  void warnAfterLinking(unsigned position, int64_t usage);
   void passAllocatable(unsigned position, hlfir::DeclareOp variable);
   void passSection(unsigned position);
   void passLocalPart(OpOperand &argument);
@@ -121,18 +129,43 @@ Value Call::getUsage(unsigned position) {
   return fir::LoadOp::create(emitter, emitter.loc, getDummyWord(position));
 }
 
+std::string Call::explainGathering() const {
+  return callee.empty() ? "the procedure that takes it is not known"
+                        : "'" + getSourceName(callee) +
+                              "' takes it as a dummy that is not mapped";
+}
+
 void Call::warn(Value view) {
-  if (program.getExtrinsic(callee) == Extrinsic::Serial)
+  if (program.getExtrinsic(callee) != Extrinsic::Serial)
+    warnOfGathering(call, findDistributed(view), explainGathering());
+}
+
+void Call::warnAfterLinking(unsigned position, int64_t usage) {
+  auto word = getDummyWord(position).getDefiningOp<fir::AddrOfOp>();
+  std::string text = llvm::formatv(
+      "{0}\n{1}\n{2}\n{3}\n{4}", word.getSymbol().getRootReference().getValue(),
+      usage | rt::kMaps, usage, describePlace(call.getLoc()),
+      describeGathering(findDistributed(call.getOperand(position)),
+                        explainGathering()));
+  text.push_back('\0');
+  std::string name =
+      (kLinkWarningPrefix + Twine::utohexstr(llvm::MD5Hash(text))).str();
+  if (emitter.getNamedGlobal(name))
     return;
-  warnOfGathering(call, findDistributed(view),
-                  callee.empty()
-                      ? "the procedure that takes it is not known"
-                      : "'" + getSourceName(callee) +
-                            "' takes it as a dummy that is not mapped");
+  emitter.createGlobalConstant(
+      emitter.loc,
+      fir::CharacterType::get(emitter.getContext(), 1, std::ssize(text)), name,
+      [&](fir::FirOpBuilder &body) {
+        fir::HasValueOp::create(body, emitter.loc,
+                                body.createStringLitOp(emitter.loc, text));
+      },
+      emitter.createWeakLinkage());
 }
 
 void Call::passAllocatable(unsigned position, hlfir::DeclareOp variable) {
-  if (!(findUsage(position).value_or(rt::kMaps) & rt::kMaps))
+  if (std::optional<int64_t> known = findUsage(position); !known)
+    warnAfterLinking(position, /*usage=*/0);
+  else if (!(*known & rt::kMaps))
     warn(call.getOperand(position));
   Location loc = emitter.loc;
   Value maps = arith::AndIOp::create(emitter, loc, getUsage(position),
@@ -172,6 +205,10 @@ void Call::passSection(unsigned position) {
       (known ? (*known & rt::kTakesSequence) != 0 : getRank(view) != 0);
   if (isUnmapped && (spansAllDimensions(view) || isSequence))
     warn(view);
+  else if (!known && spansAllDimensions(view))
+    warnAfterLinking(position, /*usage=*/0);
+  else if (!known && getRank(stripBoxes(view)) == 0)
+    warnAfterLinking(position, rt::kTakesSequence);
 
   OpBuilder::InsertionGuard guard(emitter);
   hlfir::CopyInOp copy = findCopyIn(view);

@@ -10,6 +10,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
+#include <set>
+
 using namespace mlir;
 using namespace hpf::fortran;
 
@@ -44,6 +46,16 @@ hpf::fortran::extractStatements(ModuleOp program,
       ->loadDialect<HPFDialect, complex::ComplexDialect, LLVM::LLVMDialect,
                     math::MathDialect, memref::MemRefDialect,
                     scf::SCFDialect>();
+  // A statement may use an array twice, and a loop may have been copied.
+  std::set<std::pair<const void *, std::string>> reported;
+  ScopedDiagnosticHandler dropRepeats(
+      program.getContext(), [&](Diagnostic &diagnostic) {
+        return success(
+            !reported
+                 .emplace(diagnostic.getLocation().getAsOpaquePointer(),
+                          diagnostic.str())
+                 .second);
+      });
   OwningOpRef<ModuleOp> statements = ModuleOp::create(program.getLoc());
   Program file(program, *statements, directives);
   unifyCommonBlocks(file);

@@ -2,6 +2,7 @@
 
 #include "Emitter.h"
 
+#include "Warnings.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -37,14 +38,7 @@ Value Emitter::getString(StringRef text) {
       fir::factory::createStringLiteral(*this, loc, text.str() + '\0')));
 }
 
-Value Emitter::getSite() {
-  auto place = loc->findInstanceOf<FileLineColLoc>();
-  if (!place)
-    return getString("<unknown>");
-  return getString(llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
-                                 place.getLine(), place.getColumn())
-                       .str());
-}
+Value Emitter::getSite() { return getString(describePlace(loc)); }
 
 Value Emitter::allocate(Type type) {
   InsertionGuard guard(*this);

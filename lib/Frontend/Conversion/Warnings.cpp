@@ -16,8 +16,13 @@ static std::string describeOp(Operation *op) {
     return "the input or output";
   if (callee.contains("ArrayConstructor"))
     return "the array constructor";
+  if (callee.starts_with("_FortranAAllocatable"))
+    return "the allocation";
+  // The name of a function of the runtime may end in a kind.
   if (callee.consume_front("_FortranA"))
-    return callee.take_until([](char c) { return c == '_'; }).upper();
+    return callee.starts_with("Norm2")
+               ? "NORM2"
+               : callee.take_while(llvm::isAlpha).upper();
   if (isa<fir::CallOp, fir::DispatchOp>(op))
     return callee.empty() ? "the call"
                           : "the call of '" + getSourceName(callee) + "'";
@@ -54,10 +59,24 @@ bool fortran::feedsInputOrOutput(Operation *op) {
          });
 }
 
+std::string fortran::describePlace(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return "<unknown>";
+  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
+                       place.getLine(), place.getColumn());
+}
+
+std::string fortran::describeGathering(hlfir::DeclareOp variable,
+                                       const Twine &reason) {
+  return ("'" + getSourceName(variable.getUniqName()) +
+          "' is gathered whole, because " + reason)
+      .str();
+}
+
 void fortran::warnOfGathering(Operation *op, hlfir::DeclareOp variable,
                               const Twine &reason) {
-  emitWarning(op->getLoc()) << "'" << getSourceName(variable.getUniqName())
-                            << "' is gathered whole, because " << reason;
+  emitWarning(op->getLoc()) << describeGathering(variable, reason);
 }
 
 //===----------------------------------------------------------------------===//

@@ -13,6 +13,12 @@ std::string describeObstacle(mlir::Operation *op);
 /// Whether `op` is part of an I/O statement's item.
 bool feedsInputOrOutput(mlir::Operation *op);
 
+/// As `file:line:column`.
+std::string describePlace(mlir::Location loc);
+
+std::string describeGathering(hlfir::DeclareOp variable,
+                              const llvm::Twine &reason);
+
 /// Warns that `op` needs all of an array, which `reason` explains.
 void warnOfGathering(mlir::Operation *op, hlfir::DeclareOp variable,
                      const llvm::Twine &reason);
