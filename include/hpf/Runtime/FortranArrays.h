@@ -185,6 +185,9 @@ void hpfFortranCheckBounds(const char *site, char *image,
 void hpfFortranRefuseShapes(const char *site, int64_t dimension,
                             int64_t targetExtent, int64_t operandExtent);
 
+/// Reports that the mask of a FORALL selects an element that does not exist.
+void hpfFortranRefuseIteration(const char *site);
+
 /// Returns a box of this rank's part, which lives as long as the variable.
 Box *hpfFortranViewLocalPart(char *image);
 

@@ -14,6 +14,7 @@ add_library(HPFFromHLFIR STATIC
   Program.cpp
   Warnings.cpp
   Kernels/Assignments.cpp
+  Kernels/Clipping.cpp
   Kernels/ControlFlow.cpp
   Kernels/DeclaredType.cpp
   Kernels/Expressions.cpp

@@ -91,6 +91,11 @@ void fortran::hpfFortranCheckBounds(const char *site, char *image,
   instance->check(site, instance->readSection(section));
 }
 
+void fortran::hpfFortranRefuseIteration(const char *site) {
+  fail(site,
+       "a subscript is out of bounds in an iteration that the mask selects");
+}
+
 void fortran::hpfFortranRefuseShapes(const char *site, int64_t dimension,
                                      int64_t targetExtent,
                                      int64_t operandExtent) {

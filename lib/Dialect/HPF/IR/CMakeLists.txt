@@ -11,5 +11,6 @@ add_hpf_library(HPFDialect
   StatementOps.cpp
   StencilOps.cpp
   Subscripts.cpp
+  Temporaries.cpp
   Syntax.cpp
   LINK HPFLayout)

@@ -8,8 +8,10 @@
 
 #include "Translator.h"
 
+#include "../Warnings.h"
 #include "hpf/Analysis/Dependences.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -159,6 +161,17 @@ void Translator::under(Value condition, function_ref<void()> emit) {
   emit();
 }
 
+static void emitRefusal(Kernel &kernel, IndexBuilder &builder) {
+  func::FuncOp thunk = kernel.declareThunk(
+      builder.getFunctionType({}, {}),
+      [loc = builder.getLoc()](Emitter &emitter, func::FuncOp) {
+        emitter.call("hpfFortranRefuseIteration",
+                     emitter.getString(describePlace(loc)));
+        func::ReturnOp::create(emitter, loc);
+      });
+  func::CallOp::create(builder, thunk, ValueRange());
+}
+
 void Translator::forEachIndex(ArrayRef<Control> rest,
                               function_ref<void()> emit) {
   if (rest.empty() || isWhereMask(rest.front().op))
@@ -182,7 +195,9 @@ void Translator::forEachIndex(ArrayRef<Control> rest,
     auto [lower, upper, step] = *control.bounds;
     Value iteration =
         statement->addAxis(statement->outer.count(lower, upper, step));
-    statement->clip(statement->counts.size());
+    statement->clip(statement->counts.size(), [this](IndexBuilder &outer) {
+      emitRefusal(kernel, outer);
+    });
     bind(builder.add(lower, builder.multiply(iteration, step)));
   } else {
     fail("the bounds of an index depend on another");
@@ -232,17 +247,12 @@ static bool isBareStatement(Block &block) {
                         [](Operation &op) { return !isPure(&op); }) <= 1;
 }
 
-/// Makes all that follows `condition` in `block` depend on it.
-static void skipUnless(Value condition, Block *block) {
-  Operation *last = condition.getDefiningOp();
-  bool isInside = last && block->findAncestorOpInBlock(*last);
-  if (isInside)
-    block = last->getBlock();
-  auto builder = OpBuilder::atBlockBegin(block);
-  if (isInside)
-    builder.setInsertionPointAfter(last);
-  auto branch = scf::IfOp::create(builder, block->getParentOp()->getLoc(),
-                                  condition, /*withElseRegion=*/false);
+/// Makes all that follows the op of `condition` in its block depend on it.
+static void skipUnless(Value condition) {
+  Block *block = condition.getParentBlock();
+  OpBuilder builder(block, std::next(condition.getDefiningOp()->getIterator()));
+  auto branch = scf::IfOp::create(builder, condition.getLoc(), condition,
+                                  /*withElseRegion=*/false);
   Block &body = *branch.thenBlock();
   body.getOperations().splice(body.begin(), block->getOperations(),
                               std::next(branch->getIterator()),
@@ -250,21 +260,6 @@ static void skipUnless(Value condition, Block *block) {
   for (auto free : llvm::make_early_inc_range(body.getOps<FreeOp>()))
     if (free->getOperand(0).getParentBlock() != &body)
       free->moveAfter(branch);
-}
-
-/// Skips the statement in `block` if a term of its mask is false for all
-/// indices, as `j > 1` may be to protect `a(i, j - 1)`. Returns whether there
-/// is such a term.
-static bool skipIfMasked(Value mask, const Block &body, Block *block) {
-  if (mask.getParentBlock() != &body) {
-    skipUnless(mask, block);
-    return true;
-  }
-  bool skips = false;
-  if (auto both = mask.getDefiningOp<arith::AndIOp>())
-    for (Value term : both->getOperands())
-      skips |= skipIfMasked(term, body, block);
-  return skips;
 }
 
 /// Runs `emit` in the body of a new statement. After a failure, nothing stays.
@@ -294,9 +289,11 @@ bool Translator::tryStatement(function_ref<void()> emit) {
     forEachIndex(controls, emit);
   }
   bool needsGuard = elementwise.hasPartialSection();
-  if (!hasFailed() && elementwise.mask &&
-      isa<hlfir::ForallOp>(controls.front().op))
-    needsGuard |= skipIfMasked(elementwise.mask, elementwise.body, &block);
+  if (Value isValid = elementwise.hasValidScalars;
+      !hasFailed() && isValid && !matchPattern(isValid, m_One())) {
+    skipUnless(isValid);
+    needsGuard = true;
+  }
   // Its ops use values of the block.
   elementwise.body.clear();
   if (!hasFailed() && getConstantIntValue(runs).value_or(0) == 0 &&

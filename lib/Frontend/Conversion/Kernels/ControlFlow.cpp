@@ -105,17 +105,25 @@ void Translator::translate(Block &block) {
                         !op.isAncestor(operand.getParentBlock()->getParentOp());
                });
     });
-    // The mask of a FORALL may guard a division.
-    varies |= statement && statement->mask &&
-              op.getParentOfType<hlfir::ForallMaskOp>() &&
-              isa<arith::DivSIOp, arith::RemSIOp>(op) &&
+    // The mask of a FORALL may guard a division or a subscript.
+    bool isMasked = statement && statement->mask &&
+                    op.getParentOfType<hlfir::ForallMaskOp>();
+    varies |= isMasked && isa<arith::DivSIOp, arith::RemSIOp>(op) &&
               !op.getOperand(1).getType().isIndex() &&
               !getConstant(op.getOperand(1));
     if (varies)
       varying.insert_range(op.getResults());
     // A branch of the body may be there to keep its ops from running.
-    if (varies || !statement || builder.getBlock() != &statement->body)
+    if (varies || !statement || builder.getBlock() != &statement->body) {
       translate(&op);
+      continue;
+    }
+    std::optional<View> element;
+    if (isMasked && isa<fir::LoadOp>(op) && !isLazy(&op) &&
+        findDistributed(op.getOperand(0)))
+      beforeStatement([&] { element = getView(op.getOperand(0)); });
+    if (element && !element->part && !hasFailed())
+      values[op.getResult(0)] = loadIfInBounds(*element);
     else
       beforeStatement([&] { translate(&op); });
   }

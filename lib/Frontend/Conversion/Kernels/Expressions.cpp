@@ -4,6 +4,7 @@
 
 #include "hpf/Dialect/HPF/IR/IntrinsicOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/Temporaries.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -161,7 +162,8 @@ View Translator::createTemporary(Positions extents, Type type,
     temporaries.push_back(kernel.createLike(builder, *like->storage, type));
     return adoptTemporary({temporaries.back(), like->subscripts});
   }
-  temporaries.push_back(createInBlocks(builder, extents, type));
+  temporaries.push_back(
+      createInBlocks(builder, builder.getLoc(), extents, type));
   return adoptTemporary(
       {temporaries.back(), llvm::map_to_vector(extents, [&](Value extent) {
          return builder.all(extent);

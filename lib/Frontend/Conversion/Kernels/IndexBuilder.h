@@ -25,6 +25,8 @@ public:
                : createOrFold<mlir::arith::IndexCastOp>(getIndexType(), value);
   }
   Value zero(mlir::Type type);
+  /// Equal subscripts then have equal ops, which is how later passes know them.
+  Value simplify(Value index);
 
   Value add(Value lhs, Value rhs) {
     return createOrFold<mlir::arith::AddIOp>(lhs, rhs);
@@ -51,6 +53,10 @@ public:
   /// `lhs` may be null, for true.
   Value both(Value lhs, Value rhs) {
     return lhs ? createOrFold<mlir::arith::AndIOp>(lhs, rhs) : rhs;
+  }
+
+  Value isInBounds(Value index, Value extent) {
+    return compare(Predicate::ult, index, extent);
   }
 
   /// How many indices a triplet has. A stride of 0 does not trap here, so that

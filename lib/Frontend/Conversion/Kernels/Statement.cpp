@@ -6,6 +6,7 @@
 #include "hpf/Analysis/Speculation.h"
 #include "hpf/Dialect/HPF/IR/IntrinsicOps.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/Temporaries.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -21,19 +22,8 @@ Value IndexBuilder::zero(Type type) {
   return complex::CreateOp::create(*this, type, part, part);
 }
 
-Value fortran::createInBlocks(IndexBuilder &builder, ArrayRef<Value> extents,
-                              Type elementType) {
-  SmallVector<layout::Format> formats(extents.size(),
-                                      layout::Format::Undistributed);
-  formats.back() = layout::Format::Block;
-  auto mapping =
-      DistributionAttr::get(builder.getContext(), formats,
-                            SmallVector<int64_t>(extents.size(), 1), {});
-  return CreateOp::create(
-      builder,
-      ArrayType::get(SmallVector<int64_t>(extents.size(), layout::kUnknown),
-                     elementType, mapping),
-      extents);
+Value IndexBuilder::simplify(Value index) {
+  return toIndex(LinearExpr::of(index).emit(*this, getLoc()));
 }
 
 Value Statement::addAxis(Value count) {
@@ -49,7 +39,7 @@ SmallVector<int64_t> Statement::getAllAxes() const {
 Access Statement::createTemporary(Type type, ArrayRef<int64_t> axes) {
   auto extents =
       llvm::map_to_vector(axes, [&](int64_t axis) { return counts[axis]; });
-  temporaries.push_back(createInBlocks(outer, extents, type));
+  temporaries.push_back(createInBlocks(outer, outer.getLoc(), extents, type));
   return {temporaries.back(),
           llvm::map_to_vector(extents,
                               [&](Value extent) { return outer.all(extent); }),
@@ -121,11 +111,6 @@ std::optional<Statement::Linear> Statement::linearize(Value value) {
   return result;
 }
 
-/// Equal subscripts then have equal ops, which is how later passes know them.
-static OpFoldResult simplify(IndexBuilder &builder, Value index) {
-  return builder.toIndex(LinearExpr::of(index).emit(builder, builder.getLoc()));
-}
-
 std::optional<Access> Statement::select(const Element &element) {
   SmallVector<MixedSubscript> subscripts;
   SmallVector<int64_t> axes;
@@ -142,8 +127,8 @@ std::optional<Access> Statement::select(const Element &element) {
       upper = outer.add(
           linear->offset,
           outer.multiply(outer.add(counts[*linear->axis], -1), linear->scale));
-    subscripts.push_back({simplify(outer, linear->offset),
-                          simplify(outer, upper), linear->scale});
+    subscripts.push_back(
+        {outer.simplify(linear->offset), outer.simplify(upper), linear->scale});
     axes.push_back(*linear->axis);
   }
   return Access(element.array, subscripts, axes);
@@ -215,54 +200,6 @@ void Statement::restrict(Value condition) {
   IndexBuilder builder(outer.getLoc(), &body, body.end());
   mask = builder.both(mask, getGuarded(condition, body));
   lastUnguarded = body.empty() ? nullptr : &body.back();
-}
-
-void Statement::clipSections(Access &target, ArrayRef<Value> extents) {
-  SmallVector<std::pair<Access *, ArrayRef<Value>>> sections = {
-      {&target, extents}};
-  for (Read &read : reads)
-    if (read.section)
-      sections.emplace_back(&*read.section, read.element.extents);
-  auto forEachTriplet = [&](auto visit) {
-    for (auto [section, sizes] : sections) {
-      const auto *axis = section->axes.begin();
-      for (auto [subscript, extent] : llvm::zip(section->subscripts, sizes))
-        if (!subscript.isScalar &&
-            *axis++ < static_cast<int64_t>(numClippedAxes))
-          visit(subscript, axis[-1], extent);
-    }
-  };
-
-  origins.assign(numClippedAxes, outer.number(0));
-  SmallVector<Value> ends(counts);
-  forEachTriplet([&](MixedSubscript &subscript, int64_t axis, Value extent) {
-    std::optional<int64_t> stride = getConstantIntValue(subscript.stride);
-    if (!stride)
-      return;
-    // How far the first index is from the end behind it, and the end ahead.
-    Value behind = outer.toIndex(subscript.lower);
-    Value ahead = outer.subtract(outer.add(extent, -1), behind);
-    if (*stride < 0)
-      std::swap(behind, ahead);
-    auto countSteps = [&](Value distance) {
-      return outer.createOrFold<arith::FloorDivSIOp>(
-          distance, outer.number(std::abs(*stride)));
-    };
-    origins[axis] = outer.max(
-        origins[axis], outer.subtract(outer.number(0), countSteps(behind)));
-    ends[axis] = outer.min(ends[axis], outer.add(countSteps(ahead), 1));
-  });
-  for (auto [count, origin, end] : llvm::zip(counts, origins, ends))
-    count = outer.max(outer.subtract(end, origin), outer.number(0));
-  forEachTriplet([&](MixedSubscript &subscript, int64_t axis, Value) {
-    Value stride = outer.toIndex(subscript.stride);
-    Value lower = outer.add(outer.toIndex(subscript.lower),
-                            outer.multiply(origins[axis], stride));
-    subscript.lower = simplify(outer, lower);
-    subscript.upper = simplify(
-        outer,
-        outer.add(lower, outer.multiply(outer.add(counts[axis], -1), stride)));
-  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -411,7 +348,7 @@ LogicalResult Statement::assign(const Element &target, Value value,
   guardNewOps();
   value = getGuarded(value, body);
   if (home && mask && numClippedAxes != 0)
-    clipSections(*home, target.extents);
+    clipSections(target, *home);
   auto create = [&](Type type) {
     if (!home || !createLike || home->axes.size() != home->subscripts.size())
       return createTemporary(type, home ? ArrayRef(home->axes)

@@ -26,11 +26,6 @@ struct Element {
   llvm::SmallVector<mlir::Value> uppers;
 };
 
-/// Creates an array whose last dimension is distributed in blocks.
-mlir::Value createInBlocks(IndexBuilder &builder,
-                           llvm::ArrayRef<mlir::Value> extents,
-                           mlir::Type elementType);
-
 /// Its `Access`es follow axes by their number.
 class Statement {
 public:
@@ -60,8 +55,11 @@ public:
   mlir::Value read(const Element &element);
 
   /// Leaves out the iterations of the first axes in which a section is out of
-  /// bounds, since the mask must exclude them.
-  void clip(size_t numAxes) { numClippedAxes = numAxes; }
+  /// bounds. What `refuse` emits runs if the mask selects one of them.
+  void clip(size_t numAxes, std::function<void(IndexBuilder &)> refuse) {
+    numClippedAxes = numAxes;
+    emitRefusal = std::move(refuse);
+  }
 
   /// Fails if no statement stores to such elements. `createLike` makes an array
   /// with the target's mapping, and may be empty.
@@ -87,6 +85,9 @@ public:
   llvm::SmallVector<mlir::Value> counts;
   /// Null for true.
   mlir::Value mask;
+  /// Whether the masked subscripts that no index changes are in bounds. Null
+  /// for true. The caller skips what follows its op if it is false.
+  mlir::Value hasValidScalars;
 
 private:
   struct Read {
@@ -102,12 +103,22 @@ private:
     mlir::Value offset;
   };
   struct Indirection;
+  struct Range;
   using Creator = llvm::function_ref<Access(mlir::Type)>;
 
   bool isInBody(mlir::Value value);
   std::optional<Linear> linearize(mlir::Value value);
   void guardNewOps();
-  void clipSections(Access &target, llvm::ArrayRef<mlir::Value> extents);
+
+  // Clipping.cpp
+  void clipSections(const Element &element, Access &target);
+  void intersect(llvm::MutableArrayRef<Range> ranges, const Access &section,
+                 llvm::ArrayRef<mlir::Value> extents);
+  void narrow(llvm::ArrayRef<Range> ranges, Access *target);
+  void refuseIfSelected(llvm::ArrayRef<Range> ranges);
+  void refuseBetween(llvm::ArrayRef<Range> outside,
+                     llvm::ArrayRef<Range> inside);
+
   Indirection resolve(const Element &element, mlir::Value where,
                       Creator create);
   void fetchIrregularReads(Creator create);
@@ -126,6 +137,7 @@ private:
   /// For each clipped axis, its first iteration that is left.
   llvm::SmallVector<mlir::Value> origins;
   size_t numClippedAxes = 0;
+  std::function<void(IndexBuilder &)> emitRefusal;
   /// The last op of the body that `mask` does not apply to.
   mlir::Operation *lastUnguarded = nullptr;
 };

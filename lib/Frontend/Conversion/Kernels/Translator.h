@@ -105,6 +105,8 @@ private:
   View getElement(View view, Positions positions, bool conforms);
   Element describe(const View &element);
   Value load(const View &element);
+  /// Loads an element once for a masked statement, unless it is out of bounds.
+  Value loadIfInBounds(const View &element);
   Value loadVariable(Storage &storage);
   void store(const View &element, Value value);
 

@@ -5,6 +5,7 @@
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace hpf;
@@ -265,6 +266,29 @@ Value Translator::load(const View &element) {
     return value;
   return *element.part ? builder.createOrFold<complex::ImOp>(value)
                        : builder.createOrFold<complex::ReOp>(value);
+}
+
+Value Translator::loadIfInBounds(const View &element) {
+  Value isValid;
+  Value value;
+  beforeStatement([&] {
+    for (auto [index, extent] :
+         llvm::zip(getIndices(element), element.storage->extents))
+      isValid = builder.both(isValid, builder.isInBounds(index, extent));
+    auto yield = [&](bool loads) {
+      return [&, loads](OpBuilder &branch, Location loc) {
+        llvm::SaveAndRestore inside(builder, IndexBuilder(loc, branch));
+        scf::YieldOp::create(
+            builder,
+            loads ? load(element) : builder.zero(element.storage->elementType));
+      };
+    };
+    value = scf::IfOp::create(builder, isValid, yield(true), yield(false))
+                .getResult(0);
+  });
+  statement->hasValidScalars =
+      statement->outer.both(statement->hasValidScalars, isValid);
+  return value;
 }
 
 void Translator::store(const View &element, Value value) {

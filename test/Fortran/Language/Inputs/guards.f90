@@ -16,6 +16,8 @@ program guards
     forall (i = 1:n, j > 1) a(i, j) = a(i, j - 1) + d(j - 1)
     forall (i = 1:n, i > 1 .and. j < n) a(i, j + 1) = a(i - 1, j) + d(j + 1)
     forall (i = 1:n, inner) d(i) = d(i) + a(places(i), j + 1)
+    forall (i = 1:n, i < j) a(i, j) = a(i, j - 1) - d(j - 1)
+    forall (i = 1:n, j * i <= n) d(i) = d(j * i) + d(n + 1 - j * i)
   end do
   print *, a, d
 

@@ -3,6 +3,7 @@
 #include "Converter.h"
 
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/Temporaries.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
@@ -10,20 +11,6 @@
 using namespace mlir;
 using namespace hpf;
 using namespace hpf::loops;
-
-Value loops::createTemporary(OpBuilder &builder, Location loc,
-                             ArrayRef<Value> extents, Type elementType) {
-  SmallVector<layout::Format> formats(extents.size(),
-                                      layout::Format::Undistributed);
-  formats.back() = layout::Format::Block;
-  auto mapping =
-      DistributionAttr::get(builder.getContext(), formats,
-                            SmallVector<int64_t>(extents.size(), 1), {});
-  auto type =
-      ArrayType::get(SmallVector<int64_t>(extents.size(), layout::kUnknown),
-                     elementType, mapping);
-  return CreateOp::create(builder, loc, type, extents);
-}
 
 //===----------------------------------------------------------------------===//
 // Sections
@@ -96,7 +83,7 @@ Access Converter::emitTemporary(Type elementType, ArrayRef<int64_t> axes) {
                           domain.emit(LinearExpr::atom(extents.back()) - 1),
                           domain.emit(1)});
   }
-  temporaries.push_back(createTemporary(builder, loc, extents, elementType));
+  temporaries.push_back(createInBlocks(builder, loc, extents, elementType));
   return {temporaries.back(), subscripts, axes};
 }
 

@@ -28,11 +28,6 @@ struct Conversion {
 Conversion convert(mlir::OpBuilder &builder, mlir::scf::ForOp root,
                    const Statement &statement, bool hasCompetingStores);
 
-/// Creates an array whose last dimension is dealt in blocks to all ranks.
-mlir::Value createTemporary(mlir::OpBuilder &builder, mlir::Location loc,
-                            llvm::ArrayRef<mlir::Value> extents,
-                            mlir::Type elementType);
-
 } // namespace hpf::loops
 
 #endif // HPF_DIALECT_HPF_TRANSFORMS_LOOPS_CONVERT_H

@@ -9,6 +9,7 @@
 
 #include "hpf/Analysis/Speculation.h"
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
+#include "hpf/Dialect/HPF/IR/Temporaries.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -32,7 +33,7 @@ static Value createLike(OpBuilder &builder, Location loc, Value array) {
   if (type.hasKnownMapping() &&
       type.getNumDynamicParameters() == unknownExtents.size())
     return CreateOp::create(builder, loc, type, unknownExtents);
-  return createTemporary(builder, loc, extents, type.getElementType());
+  return createInBlocks(builder, loc, extents, type.getElementType());
 }
 
 Value loops::preload(Operation *read, scf::ForOp root) {
@@ -110,7 +111,7 @@ scf::ForOp loops::expandScalars(OpBuilder &builder, scf::ForOp root,
   for (BlockArgument scalar : inner.getRegionIterArgs()) {
     loc = inner.getTiedLoopYieldedValue(scalar)->get().getLoc();
     builder.setInsertionPoint(copy);
-    Value array = createTemporary(builder, loc, extent, scalar.getType());
+    Value array = createInBlocks(builder, loc, extent, scalar.getType());
     builder.setInsertionPointAfter(copy);
     FreeOp::create(builder, loc, array);
     auto storeBefore = [&](OpOperand *use) {
