@@ -128,6 +128,9 @@ Operation *Outliner::outline(Operation *op) {
   auto loop = dyn_cast<fir::DoLoopOp>(op);
   if (Operation *rest = loop ? runOnOwners(program, loop) : nullptr)
     return rest;
+  if (auto forall = dyn_cast<hlfir::ForallOp>(op);
+      forall && succeeded(runOnOwners(program, forall)))
+    return next;
   op->setAttr(kObstacleAttrName, StringAttr::get(op->getContext(), obstacle));
   if (isa<fir::DoLoopOp>(op))
     run(op->getRegion(0).front());

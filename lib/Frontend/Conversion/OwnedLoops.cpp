@@ -6,6 +6,7 @@
 #include "Emitter.h"
 #include "Kernels/Intrinsics.h"
 #include "Liveness.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace hpf;
@@ -409,4 +410,92 @@ Operation *fortran::runOnOwners(Program &program, fir::DoLoopOp loop) {
   checkSections(program, loop);
   owned.emit();
   return rest;
+}
+
+//===----------------------------------------------------------------------===//
+// FORALL
+//===----------------------------------------------------------------------===//
+
+/// Whether the bounds of `index` can be computed before `construct`.
+static bool hasFixedBounds(hlfir::ForallOp index, Operation *construct) {
+  bool isFixed = true;
+  MutableArrayRef<Region> bounds = index->getRegions().drop_back();
+  visitUsedValuesDefinedAbove(bounds, [&](OpOperand *use) {
+    isFixed &=
+        !construct->isAncestor(use->get().getParentBlock()->getParentOp());
+  });
+  for (Region &region : bounds)
+    for (Operation &op : region.getOps())
+      isFixed &= !usesDistributed(&op) &&
+                 llvm::all_of(op.getRegions(), std::mem_fn(&Region::empty));
+  return isFixed;
+}
+
+/// Emits a DO loop over `index` around a copy of `construct`, in which that
+/// index takes only the loop's value.
+static fir::DoLoopOp emitLoopOver(Emitter &emitter, hlfir::ForallOp index,
+                                  Operation *construct) {
+  Location loc = emitter.loc;
+  Type type = index.getForallIndexValue().getType();
+  Value one = emitter.createIntegerConstant(loc, type, 1);
+  auto evaluate = [&](Region &region) {
+    IRMapping mapping;
+    if (region.empty())
+      return emitter.toIndex(one);
+    for (Operation &op : region.front().without_terminator())
+      emitter.clone(op, mapping);
+    return emitter.toIndex(
+        mapping.lookupOrDefault(region.front().back().getOperand(0)));
+  };
+  Value lower = evaluate(index.getLbRegion());
+  Value upper = evaluate(index.getUbRegion());
+  Value step = evaluate(index.getStepRegion());
+  Value variable =
+      hlfir::DeclareOp::create(emitter, loc, emitter.allocate(type), ".index")
+          .getBase();
+  auto loop = fir::DoLoopOp::create(
+      emitter, loc, lower, upper, step, /*unordered=*/false,
+      /*finalCountValue=*/false, emitter.createConvert(loc, type, lower));
+  emitter.setInsertionPointToStart(loop.getBody());
+  Value current = loop.getRegionIterArgs().front();
+  fir::StoreOp::create(emitter, loc, current, variable);
+  IRMapping mapping;
+  emitter.clone(*construct, mapping);
+  Value next = arith::AddIOp::create(emitter, loc, current,
+                                     emitter.createConvert(loc, type, step));
+  fir::ResultOp::create(emitter, loc, next);
+
+  auto copy = cast<hlfir::ForallOp>(mapping.lookup(index.getOperation()));
+  for (Region *bound : {&copy.getLbRegion(), &copy.getUbRegion()})
+    bound->front().back().setOperand(0, one);
+  for (Operation *name :
+       llvm::to_vector(copy.getForallIndexValue().getUsers())) {
+    cast<hlfir::ForallIndexOp>(name).replaceAllUsesWith(variable);
+    name->erase();
+  }
+  return loop;
+}
+
+LogicalResult fortran::runOnOwners(Program &program, hlfir::ForallOp forall) {
+  for (hlfir::ForallOp index = forall; index;) {
+    if (hasFixedBounds(index, forall)) {
+      Operation *before = forall->getPrevNode();
+      Emitter emitter(program, forall);
+      fir::DoLoopOp loop = emitLoopOver(emitter, index, forall);
+      loop->setAttr(kNoReplicasAttrName, emitter.getUnitAttr());
+      if (runOnOwners(program, loop)) {
+        forall.erase();
+        return success();
+      }
+      while (forall->getPrevNode() != before)
+        forall->getPrevNode()->erase();
+    }
+    // An index must enclose all statements of the construct.
+    auto statements = llvm::filter_to_vector(
+        llvm::make_pointer_range(index.getBody().front()),
+        [](Operation *op) { return op->getNumRegions() != 0; });
+    index = statements.size() == 1 ? dyn_cast<hlfir::ForallOp>(statements[0])
+                                   : nullptr;
+  }
+  return failure();
 }

@@ -19,6 +19,9 @@ bool prefersOwners(Program &program, fir::DoLoopOp loop);
 /// Returns the first op that is left to convert, or null if it is not possible.
 mlir::Operation *runOnOwners(Program &program, fir::DoLoopOp loop);
 
+/// The same for one index of a FORALL, which it replaces.
+mlir::LogicalResult runOnOwners(Program &program, hlfir::ForallOp forall);
+
 } // namespace hpf::fortran
 
 #endif // HPF_LIB_FRONTEND_CONVERSION_OWNEDLOOPS_H
