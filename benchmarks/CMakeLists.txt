@@ -36,7 +36,7 @@ if(HPF_COSTA)
   target_compile_options(hpf-bench-scalapack PRIVATE
     -idirafter ${HPF_COSTA}/include)
   # Through a link in the build, so that its folder's own MPI is not loaded.
-  set(costa ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libcosta.so)
+  set(costa ${CMAKE_CURRENT_BINARY_DIR}/libcosta.so)
   file(CREATE_LINK ${HPF_COSTA}/lib/libcosta.so ${costa} SYMBOLIC)
   target_link_libraries(hpf-bench-scalapack PRIVATE ${costa})
 endif()

@@ -96,7 +96,7 @@ inline double readPSS() {
 /// The greatest PSS while `work` runs. Buffers may be freed before a statement
 /// ends, so a thread watches.
 template <typename Work>
-double watchPSS(Work work) {
+double watchPSS(const Work &work) {
   double peak = readPSS();
   {
     std::jthread watcher([&](const std::stop_token &token) {

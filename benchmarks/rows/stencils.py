@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator, Sequence
 
@@ -72,7 +72,9 @@ def measure(bench: Bench, case: Case, ranks: int, repeats: int,
              for seconds in (ours, *theirs)], extra_bytes / 1e6)
 
 
-def run(bench: Bench, pattern: re.Pattern[str]) -> Iterator[Target]:
+def run(bench: Bench, pattern: re.Pattern[str],
+        seconds: float) -> Iterator[Target]:
+    """With no seconds to spend, each case runs a few sweeps, once."""
     cases = [case for case in IN_CACHE + BEYOND_CACHE
              if pattern.search(case.name)]
     if not cases:
@@ -93,10 +95,14 @@ def run(bench: Bench, pattern: re.Pattern[str]) -> Iterator[Target]:
         megabytes: dict[str, float] = {}
         for case in cases:
             # Short timings take turns, since a core's speed drifts.
+            turns, repeats = (4, 3) if case in IN_CACHE else (1, 2)
+            timed = case
+            if seconds == 0:
+                turns, repeats, timed = 1, 1, replace(case, sweeps=10)
             rounds, sizes = zip(*(
-                measure(bench, case, ranks, 3 if case in IN_CACHE else 2,
+                measure(bench, timed, ranks, repeats,
                         [compiled[case.stencil.source], *peers])
-                for _ in range(4 if case in IN_CACHE else 1)))
+                for _ in range(turns)))
             times[case] = [min(each) for each in zip(*rounds)]
             megabytes[case.name] = max(sizes)
         speeds = {case: min(theirs) / ours

@@ -68,11 +68,13 @@ struct CountingTransport final : Transport {
   Traffic &traffic;
 };
 
+} // namespace
+
 constexpr int64_t kElementsOfRank = int64_t{1} << 19;
 
 /// Plans `cyclic(to) = cyclic(from)` and starts its messages, but moves
 /// nothing.
-Traffic play(int64_t rank, int64_t numRanks, int64_t to, int64_t from) {
+static Traffic play(int64_t rank, int64_t numRanks, int64_t to, int64_t from) {
   Traffic traffic;
   HpfContext context(
       std::make_unique<CountingTransport>(traffic, rank, numRanks), {}, {});
@@ -118,5 +120,3 @@ TEST(Scale, AllToAllStartsWithDifferentPartners) {
         play(rank, kNumRanks, kElementsOfRank, 1).receivers[0]);
   EXPECT_GE(firstReceivers.size(), kNumRanks / 2);
 }
-
-} // namespace

@@ -54,7 +54,7 @@ template <typename T>
 concept Map = requires { typename T::mapped_type; };
 
 template <typename T>
-static json::Value encode(T value) {
+static json::Value encode(T &value) {
   json::Array array;
   if constexpr (Scalar<T>)
     return static_cast<int64_t>(value);
@@ -118,7 +118,9 @@ static std::string getHeading(StringRef moduleFile, StringRef body) {
 Error fortran::writeMappingFile(StringRef directory, StringRef module,
                                 const Declarations &declarations) {
   std::string stem = (directory + "/" + module).str();
-  std::string body = formatv("{0}\n", encode(declarations));
+  // `getFields` serves decoding too, so it takes nothing constant.
+  Declarations fields = declarations;
+  std::string body = formatv("{0}\n", encode(fields));
   std::string moduleFile = readOrEmpty(stem + ".mod");
   std::string contents = getHeading(moduleFile, body) + "\n" + body;
   if (contents == readOrEmpty(stem + ".hpfmod"))

@@ -317,9 +317,11 @@ void UnitResolver::mapObject(const std::string &key, size_t depth) {
 void UnitResolver::applyDistribution(Object &object, const Directive &directive,
                                      Evaluator &values) {
   const Shape *grid = nullptr;
-  if (!directive.target.name.empty() &&
-      !(grid = names.findGrid(directive.target)))
-    return;
+  if (!directive.target.name.empty()) {
+    grid = names.findGrid(directive.target);
+    if (!grid)
+      return;
+  }
   if (directive.target.kind == Term::Kind::Reference) {
     file.environment.warn(directive.target.span.begin,
                           "a section of processors is treated as all ranks");

@@ -23,6 +23,9 @@ using runtime::Descriptor;
 
 namespace {
 
+// Only as friends are these operators found by the one for vectors.
+// NOLINTBEGIN(llvm-prefer-static-over-anonymous-namespace)
+
 /// A stretch of the data file.
 struct Bytes {
   size_t offset = 0;
@@ -72,6 +75,8 @@ struct Case {
            test.scalarsAfter >> test.arrays;
   }
 };
+
+// NOLINTEND(llvm-prefer-static-over-anonymous-namespace)
 
 struct Suite {
   std::vector<Case> cases;

@@ -10,8 +10,8 @@
 
 #include "Matrix.h"
 
+#include <bit>
 #include <cmath>
-#include <cstring>
 #include <mpi.h>
 #include <numeric>
 #include <random>
@@ -21,8 +21,7 @@ using namespace hpf::host;
 /// What PBLAS has reported.
 static std::string complaints;
 
-// NOLINTBEGIN(readability-identifier-naming,
-// modernize-avoid-variadic-functions)
+// NOLINTBEGIN(*-identifier-naming, *-avoid-variadic-functions)
 extern "C" void PB_Cwarn(int, int, const char *routine, const char *format,
                          ...) {
   complaints += std::string(routine) + ": " + format + "\n";
@@ -31,7 +30,7 @@ extern "C" void PB_Cwarn(int, int, const char *routine, const char *format,
 extern "C" void PB_Cabort(int, const char *routine, int info) {
   complaints += std::string(routine) + ": " + std::to_string(info) + "\n";
 }
-// NOLINTEND(readability-identifier-naming, modernize-avoid-variadic-functions)
+// NOLINTEND(*-identifier-naming, *-avoid-variadic-functions)
 
 namespace {
 
@@ -148,7 +147,8 @@ void RandomCalls::compare(const std::string &name,
   auto isClose = [&](Element left, Element right) {
     constexpr double kLargestResult = 1e6;
     using Real = decltype(std::abs(left));
-    return std::memcmp(static_cast<void *>(&left), &right, sizeof(left)) == 0 ||
+    using Bits = std::array<char, sizeof(Element)>;
+    return std::bit_cast<Bits>(left) == std::bit_cast<Bits>(right) ||
            (!isExact &&
             std::abs(left - right) <=
                 kLargestResult * std::numeric_limits<Real>::epsilon());

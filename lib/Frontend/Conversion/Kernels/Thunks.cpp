@@ -99,6 +99,23 @@ bool Translator::isInvariant(Value value) const {
                       [&](Value operand) { return isInvariant(operand); });
 }
 
+static Value addressOf(Emitter &emitter, Value value) {
+  if (fir::isa_ref_type(value.getType()))
+    return emitter.toWord(value);
+  Value slot = emitter.allocate(value.getType());
+  fir::StoreOp::create(emitter, emitter.loc, value, slot);
+  return emitter.toWord(slot);
+}
+
+static void appendParts(IndexBuilder &builder, SmallVectorImpl<Value> &parts,
+                        Value number) {
+  if (isa<ComplexType>(number.getType()))
+    parts.append({complex::ReOp::create(builder, number),
+                  complex::ImOp::create(builder, number)});
+  else
+    parts.push_back(number);
+}
+
 void Translator::translateCall(Operation *op) {
   auto call = dyn_cast<fir::CallOp>(op);
   bool isProcedure = call && !program.isIntrinsicFunction(call);
@@ -130,12 +147,8 @@ void Translator::translateCall(Operation *op) {
       lent.insert(findDeclaration(operand));
       arguments.push_back(kernel.addArgument(
           builder.getI64Type(), [&kernel = kernel, operand](Emitter &emitter) {
-            Value value = kernel.rematerialize(emitter, operand);
-            if (fir::isa_ref_type(value.getType()))
-              return Kernel::Operands{emitter.toWord(value)};
-            Value slot = emitter.allocate(value.getType());
-            fir::StoreOp::create(emitter, emitter.loc, value, slot);
-            return Kernel::Operands{emitter.toWord(slot)};
+            return Kernel::Operands{
+                addressOf(emitter, kernel.rematerialize(emitter, operand))};
           }));
       continue;
     }
@@ -145,12 +158,7 @@ void Translator::translateCall(Operation *op) {
       passings.back() = Passing::Update;
       appendPartTypes(resultTypes, type);
     }
-    Value number = getScalar(operand);
-    if (isa<ComplexType>(number.getType()))
-      arguments.append({complex::ReOp::create(builder, number),
-                        complex::ImOp::create(builder, number)});
-    else
-      arguments.push_back(number);
+    appendParts(builder, arguments, getScalar(operand));
   }
   if (isProcedure) {
     procedureCall = op;
