@@ -58,7 +58,7 @@ static json::Value encode(T &value) {
   json::Array array;
   if constexpr (Scalar<T>)
     return static_cast<int64_t>(value);
-  else if constexpr (std::is_same_v<T, std::string>)
+  else if constexpr (std::is_same_v<const T, const std::string>)
     return value;
   else if constexpr (Optional<T>)
     return value ? encode(*value) : nullptr;
