@@ -53,6 +53,7 @@ Outline Analysis::getOutline() const {
 }
 
 bool Analysis::isModule(const std::string &name) const {
+  // NOLINTNEXTLINE(readability-container-contains): `Contains` takes a scope.
   return semantics->globalScope().find(name) != semantics->globalScope().end();
 }
 

@@ -25,6 +25,7 @@ static llvm::function_ref<void(parser::SourceFile &)> onOpen;
 namespace hpf::fortran {
 bool openUnobserved(parser::SourceFile *file, std::string path,
                     llvm::raw_ostream &errors) asm("__real_" HPF_OPEN_SYMBOL);
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker needs it.
 bool openObserved(parser::SourceFile *file, std::string path,
                   llvm::raw_ostream &errors) asm("__wrap_" HPF_OPEN_SYMBOL);
 
@@ -120,12 +121,12 @@ void Source::appendLine(parser::CharBlock line,
       auto lines = directiveLines.find(&*position->sourceFile);
       bool isInDirective = lines != directiveLines.end() &&
                            lines->second[position->trueLineNumber - 1];
-      if (!previous)
+      if (!previous) {
         isDirective = isInDirective;
-      else if (isInDirective != isDirective && !intruder)
+      } else if (isInDirective != isDirective && !intruder) {
         intruder = text.characters.size();
-      else if (isDirective && text.isFixedForm &&
-               areApart(*previous, *position)) {
+      } else if (isDirective && text.isFixedForm &&
+                 areApart(*previous, *position)) {
         text.characters += ' ';
         provenances.push_back(provenance);
       }
@@ -227,7 +228,7 @@ size_t Source::getPlace(const char *character) const {
 //===----------------------------------------------------------------------===//
 
 /// Returns whether they end the compilation.
-bool Source::reportMessages(parser::Parsing &parsing) {
+bool Source::reportMessages(parser::Parsing &parsing) const {
   parsing.messages().Emit(llvm::errs(), allCooked);
   return parsing.messages().AnyFatalError(options.warningsAreErrors);
 }

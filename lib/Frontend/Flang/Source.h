@@ -56,7 +56,7 @@ private:
   DirectiveLines prescan();
   void appendLine(Fortran::parser::CharBlock line,
                   const DirectiveLines &directiveLines);
-  bool reportMessages(Fortran::parser::Parsing &parsing);
+  bool reportMessages(Fortran::parser::Parsing &parsing) const;
 
   const FrontendOptions &options;
   mlir::MLIRContext &context;
