@@ -39,6 +39,8 @@ if(HPF_COSTA)
   set(costa ${CMAKE_CURRENT_BINARY_DIR}/libcosta.so)
   file(CREATE_LINK ${HPF_COSTA}/lib/libcosta.so ${costa} SYMBOLIC)
   target_link_libraries(hpf-bench-scalapack PRIVATE ${costa})
+  set_property(TARGET hpf-bench-scalapack APPEND PROPERTY INSTALL_RPATH
+    ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
 add_executable(hpf-bench-stencil stencils/hpf-bench-stencil.cpp)

@@ -135,8 +135,13 @@ void ProgramBuilder::addPlain(Loop loop) {
 
   // Short moves go faster across laps. Few enough laps are taken at a time that
   // their cache lines stay for the next element, even if they share a set.
-  int64_t group =
-      std::min<int64_t>(laps, loop[0].target.advance < 512 ? 32 : 8);
+  constexpr int64_t kGroupBytes = 16 << 10;
+  int64_t lapBytes =
+      std::max(loop[0].target.advance, std::abs(loop[0].source.advance));
+  int64_t group = std::min<int64_t>(
+      laps, loop[0].target.advance < 512
+                ? std::max<int64_t>(kGroupBytes / lapBytes, 32)
+                : 8);
   double costAcross = static_cast<double>(countElements(loop)) *
                       (1 + LoopBody::kEntryCost / static_cast<double>(group));
   if (plainLapCost(loop) <= costAcross) {
