@@ -124,10 +124,14 @@ bool Attempt::isInvariant(Value value) {
 Operation *Attempt::append(Block &block, Operation *op) {
   Operation *copy = op->clone(mapping);
   block.push_back(copy);
-  // A later copy would lose the block arguments that are mapped already.
+  // A later copy would lose the block arguments that are mapped already, and
+  // those may reuse the address of any value inside an `op` that is freed.
   op->walk([&](Block *inner) {
     for (Value argument : inner->getArguments())
       mapping.erase(argument);
+    for (Operation &nested : *inner)
+      for (Value result : nested.getResults())
+        mapping.erase(result);
   });
   return copy;
 }
