@@ -26,7 +26,7 @@ std::string layout::getName(Role role) {
 }
 
 Problem layout::checkShapes(std::span<const OperandShape> operands,
-                              Stage stage) {
+                            Stage stage) {
   struct Length {
     Role role;
     int64_t dimension;
