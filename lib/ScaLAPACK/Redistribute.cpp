@@ -206,8 +206,9 @@ static void redistribute(const char *routine, Kernels<float>::Copy *copy,
     stop(routine, rank == complainer ? problem : std::nullopt,
          call.getCommunicator());
   for (int operand : {0, 1})
-    if ((problem = census.checkAgreement(operand, operands[operand].name)))
-      stop(routine, rank == 0 ? problem : std::nullopt, call.getCommunicator());
+    if (Problem dispute =
+            census.checkAgreement(operand, operands[operand].name))
+      stop(routine, rank == 0 ? dispute : std::nullopt, call.getCommunicator());
 
   auto wrap = [&](int operand) {
     return census.complete(operand, operands[operand])

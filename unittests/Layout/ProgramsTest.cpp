@@ -36,7 +36,7 @@ private:
   Record read() {
     Record record;
     std::memcpy(static_cast<void *>(&record), next, sizeof(record));
-    next += sizeof(record) / kWordBytes;
+    std::advance(next, sizeof(record) / kWordBytes);
     return record;
   }
 
