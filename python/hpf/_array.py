@@ -185,6 +185,11 @@ class Array(NDArrayOperatorsMixin):
         target = self._select(key)[0]
         if target is None:
             handlers["put"](self, key, value)
+        elif isinstance(value, np.floating):
+            # Unlike a cast, this refuses to make an integer of a NaN.
+            element = np.empty(1, self._dtype)
+            element[0] = value
+            assign(target, element[0])
         elif (isinstance(value, Array) and value._node is None
               and value._shape == target.shape and value._dtype == self._dtype
               and value._context is self._context):

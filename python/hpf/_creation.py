@@ -7,7 +7,7 @@ from mpi4py import MPI
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _expression
-from ._array import Array, allocate, check_root
+from ._array import Array, allocate, assign, check_root
 from ._context import Context
 from ._layout import DistLike, Layout, ShapeLike, to_shape
 from ._storage import Storage, to_dtype
@@ -38,7 +38,7 @@ def full(shape: ShapeLike, fill_value: Any, dtype: DTypeLike = None, *,
         dtype = np.result_type(fill_value if isinstance(fill_value, Array)
                                else np.asarray(fill_value).dtype)
     result = empty(shape, dtype, dist=dist, grid=grid, comm=comm)
-    result[...] = fill_value
+    assign(result._view, fill_value)
     return result
 
 

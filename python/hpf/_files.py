@@ -3,7 +3,9 @@
 import math
 import os
 import secrets
+import shutil
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -63,6 +65,8 @@ def save(file: PathLike, array: Array) -> None:
     try:
         with context.agree():
             start = _write_header(draft, array) if is_first else 0
+            if is_first and path.is_file():
+                shutil.copymode(path, draft)
         start = context.private.bcast(start)
         with context.agree(), open(draft, "r+b") as stream:
             stream.write(_seek_part(stream, start, view.storage))
@@ -80,11 +84,13 @@ def save(file: PathLike, array: Array) -> None:
 def _read_header(path: PathLike) -> tuple[Shape, bool, DType, int]:
     with open(path, "rb") as stream:
         try:
-            read = (npy.read_array_header_1_0
-                    if npy.read_magic(stream) == (1, 0)
+            version = npy.read_magic(stream)
+            if version not in ((1, 0), (2, 0), (3, 0)):
+                raise ValueError(f"the version {version} is unknown")
+            read = (npy.read_array_header_1_0 if version == (1, 0)
                     else npy.read_array_header_2_0)
             shape, is_fortran, dtype = read(stream)
-        except ValueError as error:
+        except (ValueError, TokenError) as error:
             raise ValueError(f"{path} is no .npy file: {error}") from None
         start = stream.tell()
         found = os.fstat(stream.fileno()).st_size - start

@@ -5,7 +5,7 @@ from typing import Any, Callable, Optional, Sequence, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ._array import Array, allocate, check_context, handlers, wrap
+from ._array import Array, allocate, assign, check_context, handlers, wrap
 from ._layout import ShapeLike, to_shape
 from ._statement import run_plain
 from ._storage import DType, to_dtype
@@ -60,7 +60,7 @@ def _empty_like(a: Array, dtype: DTypeLike = None, *,
 @_implements(np.full_like)
 def _full_like(a: Array, fill_value: Any, *rest: Any, **options: Any) -> Array:
     result = _empty_like(a, *rest, **options)
-    result[...] = fill_value
+    assign(result._view, fill_value)
     return result
 
 

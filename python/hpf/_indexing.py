@@ -131,9 +131,12 @@ def _allocate(array: Array, shape: Shape) -> Array:
 
 
 def _take(array: Array, key: Any) -> Any:
+    has_array = any(isinstance(index, (np.ndarray, Array))
+                    for index in (key if isinstance(key, tuple) else [key]))
     key = _read_key(array, key)
     if all(map(is_basic, key)):
-        return array[key]
+        # Even an array without axes selects a copy.
+        return array[key].copy() if has_array else array[key]
     selection = _Selection(array, key)
     result = _allocate(array, selection.shape)
     if result.size == 0:
@@ -162,7 +165,7 @@ def _put(array: Array, key: Any, value: Any) -> None:
     selection = _Selection(array, key)
     check_assignable(np.shape(value), selection.shape)
     values = _allocate(array, selection.shape)
-    values[...] = value
+    assign(values._view, value)
     if values.size == 0:
         return
     if indices := selection.spread(values._view.storage.layout):

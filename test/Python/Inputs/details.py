@@ -186,6 +186,43 @@ def test_files():
     assert [*path.parent.iterdir()] == [path]
 
 
+def test_saving_keeps_permissions_and_damaged_headers_are_refused():
+    path = Path(sys.argv[1]) / "private.npy"
+    WORLD.Barrier()
+    if IS_LAST:
+        path.touch(0o600)
+    WORLD.Barrier()
+    hpf.save(path, make())
+    assert path.stat().st_mode & 0o777 == 0o600
+    good = path.read_bytes()
+    for old, new in (b"NUMPY\1", b"NUMPY\7"), (b"}", b" "):
+        WORLD.Barrier()
+        if IS_LAST:
+            path.write_bytes(good.replace(old, new, 1))
+        WORLD.Barrier()
+        with raises(ValueError, "private.npy is no .npy file"):
+            hpf.load(path)
+    if IS_LAST:
+        path.unlink()
+
+
+def test_an_index_array_without_axes_gives_a_copy():
+    a = make()
+    row = a[np.array(1)]
+    assert_array_equal(row, X[1])
+    row[...] = 0
+    assert_array_equal(a, X)
+
+
+def test_a_nan_is_not_assigned_to_integers():
+    a = hpf.arange(4)
+    for key in 0, slice(None):
+        with raises(ValueError, "NaN to integer"):
+            a[key] = np.float64("nan")
+    a[3] = np.float32(7.5)
+    assert_array_equal(a, [0, 1, 2, 7])
+
+
 def test_bad_input_changes_nothing():
     a, powers = make(), make(np.arange(13 * 22).reshape(13, 22)[::-1] - 1)
     for error, message, action in (
