@@ -75,7 +75,7 @@ inline double reduce(double value, MPI_Op operation) {
 /// The seconds that the slowest rank takes for `work`, which all start
 /// together.
 template <typename Work>
-double timeTogether(Work work) {
+double timeTogether(const Work &work) {
   MPI_Barrier(MPI_COMM_WORLD);
   Stopwatch stopwatch;
   work();

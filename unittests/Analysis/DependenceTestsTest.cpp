@@ -2,7 +2,7 @@
 
 #include "hpf/Analysis/DependenceTests.h"
 
-#include <gtest/gtest.h>
+#include "gtest/gtest.h"
 
 #include <algorithm>
 #include <functional>
@@ -10,14 +10,12 @@
 
 using namespace hpf;
 
-namespace {
-
 using Point = std::vector<int64_t>;
 
 /// Every variable of a drawn system lies within this distance of 0.
 constexpr int64_t kReach = 4;
 
-int64_t evaluate(const LinearForm &form, const Point &point) {
+static int64_t evaluate(const LinearForm &form, const Point &point) {
   int64_t value = form.constant;
   for (unsigned variable = 0; variable < point.size(); ++variable)
     value += form[variable] * point[variable];
@@ -25,9 +23,9 @@ int64_t evaluate(const LinearForm &form, const Point &point) {
 }
 
 /// Calls `visit` on the points within `reach` that meet all but the equations.
-void forEachPoint(const DependenceSystem &system, int64_t reach,
-                  const std::function<void(const Point &)> &visit,
-                  Point point = {}) {
+static void forEachPoint(const DependenceSystem &system, int64_t reach,
+                         const std::function<void(const Point &)> &visit,
+                         Point point = {}) {
   if (point.size() < system.numVariables) {
     for (point.push_back(-reach); point.back() <= reach; ++point.back())
       forEachPoint(system, reach, visit, point);
@@ -42,7 +40,8 @@ void forEachPoint(const DependenceSystem &system, int64_t reach,
     visit(point);
 }
 
-bool hasSolution(const DependenceSystem &system, int64_t reach = kReach) {
+static bool hasSolution(const DependenceSystem &system,
+                        int64_t reach = kReach) {
   bool isFound = false;
   forEachPoint(system, reach, [&](const Point &point) {
     isFound |= std::ranges::all_of(system.equations, [&](const auto &form) {
@@ -52,6 +51,7 @@ bool hasSolution(const DependenceSystem &system, int64_t reach = kReach) {
   return isFound;
 }
 
+namespace {
 class DependenceTests : public testing::Test {
 protected:
   int64_t draw(int64_t least, int64_t greatest) {
@@ -92,6 +92,7 @@ protected:
 private:
   std::mt19937_64 random{1};
 };
+} // namespace
 
 TEST_F(DependenceTests, GCDSolvesOneUnboundedEquation) {
   for (int trial = 0; trial < 500; ++trial) {
@@ -156,5 +157,3 @@ TEST_F(DependenceTests, EachTestIsSharperThanTheOneBefore) {
   EXPECT_TRUE(banerjeeTestAdmits(halves));
   EXPECT_FALSE(exactTestAdmits(halves));
 }
-
-} // namespace

@@ -4,7 +4,7 @@
 
 #include "SectionSamples.h"
 
-#include <gmock/gmock.h>
+#include "gmock/gmock.h"
 
 #include <random>
 

@@ -3,7 +3,7 @@
 #include "hpf/Layout/Pattern.h"
 #include "SectionSamples.h"
 
-#include <gtest/gtest.h>
+#include "gtest/gtest.h"
 #include <map>
 #include <random>
 

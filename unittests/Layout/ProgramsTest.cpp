@@ -3,8 +3,8 @@
 #include "hpf/Layout/Programs.h"
 #include "SectionSamples.h"
 
+#include "gtest/gtest.h"
 #include <cstring>
-#include <gtest/gtest.h>
 #include <map>
 
 using namespace hpf::layout;

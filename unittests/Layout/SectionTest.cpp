@@ -3,7 +3,7 @@
 #include "SectionSamples.h"
 #include "hpf/Layout/Mapping.h"
 
-#include <gmock/gmock.h>
+#include "gmock/gmock.h"
 #include <set>
 
 using namespace hpf::layout;

@@ -3,7 +3,7 @@
 #include "../../lib/Runtime/Context.h"
 #include "hpf/Runtime/ABI.h"
 
-#include <gtest/gtest.h>
+#include "gtest/gtest.h"
 #include <set>
 
 using namespace hpf;

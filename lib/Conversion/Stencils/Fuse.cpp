@@ -1,5 +1,6 @@
 //===- Fuse.cpp - Compute a temporary where it is read --------------------===//
 
+#include "Attempt.h"
 #include "Statements.h"
 #include "hpf/Analysis/Aliasing.h"
 #include "hpf/Conversion/Stencils/Passes.h"
@@ -74,8 +75,7 @@ static bool fits(ForallOp producer, ElementwiseOpInterface consumer) {
   Access home = consumer.getAccesses().front();
   if (producer.getMask() || !isLike(written, home) ||
       producer.getInputs().size() + consumer.getInputs().size() > kMaxInputs ||
-      !llvm::all_of(producer.getBlock(),
-                    [](Operation &op) { return isMemoryEffectFree(&op); }))
+      !isRepeatable(producer))
     return false;
   if (llvm::any_of(producer.getInputAccesses(),
                    [&](const Access &input) { return isLike(input, home); }))
