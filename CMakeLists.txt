@@ -1,15 +1,25 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
-# The precompiled header and the linters rely on the Clang that matches LLVM.
-set(CMAKE_C_COMPILER clang-22 CACHE STRING "C compiler")
-set(CMAKE_CXX_COMPILER clang++-22 CACHE STRING "C++ compiler")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 
 project(hpf VERSION 0.1.0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+include(CheckSourceCompiles)
+check_source_compiles(CXX [[
+  #include <version>
+  static_assert(_GLIBCXX_RELEASE >= 16);
+  int main() {}]] HPF_HAS_GCC_16)
+if(NOT HPF_HAS_GCC_16)
+  unset(HPF_HAS_GCC_16 CACHE)
+  message(FATAL_ERROR "hpf needs GCC 16, or Clang 22 with GCC 16's C++ "
+    "library, but ${CMAKE_CXX_COMPILER} has an older or another library")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -29,9 +39,19 @@ set(CMAKE_CXX_COMPILER_LAUNCHER
 # CMAKE_POSITION_INDEPENDENT_CODE would give executables -fPIE, and they could
 # not share the libraries' precompiled header.
 add_compile_options(-fPIC -fno-semantic-interposition -Wall -Wextra)
-add_link_options(-fuse-ld=lld)
+
+option(HPF_SANITIZE "Use AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(HPF_SANITIZE)
+  # hpfc links its programs with the same flag.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -fsanitize=address,undefined")
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
+endif()
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(CMAKE_LINKER_TYPE LLD)
+add_link_options(-B${LLVM_TOOLS_BINARY_DIR})
 find_library(HPF_FLANG_FRONTEND flangFrontend HINTS ${LLVM_LIBRARY_DIR})
 include(CMakeDependentOption)
 cmake_dependent_option(HPF_ENABLE_FORTRAN "Build the Fortran front end" ON

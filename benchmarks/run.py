@@ -13,12 +13,13 @@ from harness.targets import Target, print_targets
 from harness.tools import add_build_option
 from rows import (applications, classical, compute, fills, fortran_kernels,
                   intrinsics, python, redistributions, resources, scalapack,
-                  stencils, transposes)
+                  stencils, survey, transposes)
 
 ROWS = ("fixed", "drawn", "transposes", "fills", "classical", "memory",
         "plans", "compiler", "gups", "lu", "compute", "compute-resources",
         "scalapack", "stencils", "python", "applications",
-        "fortran-redistributions", "fortran-stencils", "fortran-compiler")
+        "fortran-redistributions", "fortran-stencils", "fortran-compiler",
+        "survey")
 
 
 def parse_options() -> argparse.Namespace:
@@ -92,6 +93,8 @@ def main() -> None:
         "fortran-stencils": lambda bench:
             fortran_kernels.run_stencils(bench, options.cases),
         "fortran-compiler": applications.measure_compiler,
+        "survey": lambda bench: survey.run(bench, options.cases, options.seed,
+                                           options.seconds),
     }
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build, Path(scratch))

@@ -15,11 +15,14 @@ function(hpf_tablegen source output)
   add_dependencies(hpf-headers ${target})
 endfunction()
 
+# With a time stamp in a precompiled header, ccache would never hit.
+set(HPF_PCH_OPTIONS "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
 # The compiler spends its time inside LLVM, so -O3 would only slow the build.
 add_library(HPFUsesMLIR INTERFACE)
 target_include_directories(HPFUsesMLIR SYSTEM INTERFACE ${MLIR_INCLUDE_DIRS})
 set(options $<$<CONFIG:Release>:-O1> -fno-exceptions -Wno-unused-parameter
-  "SHELL:-Xclang -fno-pch-timestamp")
+  ${HPF_PCH_OPTIONS})
 target_compile_options(HPFUsesMLIR INTERFACE "$<BUILD_INTERFACE:${options}>")
 target_link_libraries(HPFUsesMLIR INTERFACE MLIR LLVM)
 
@@ -43,7 +46,7 @@ target_precompile_headers(HPFPrecompiled PRIVATE
 
 # Parsing the standard library is most of what a plain source takes to compile.
 function(hpf_precompile_standard_headers target)
-  target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  target_compile_options(${target} PRIVATE ${HPF_PCH_OPTIONS})
   target_precompile_headers(${target} PRIVATE
     <algorithm> <chrono> <deque> <functional> <list> <map> <memory> <numeric>
     <optional> <ranges> <set> <span> <sstream> <unordered_map> <vector>)

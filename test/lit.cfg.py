@@ -38,11 +38,25 @@ include_dirs = [os.path.join(config.hpf_source_dir, "include"),
 config.substitutions += [
     ("%mpirun", f"timeout 300 {config.mpiexec}"),
     ("%python", sys.executable),
-    ("%cxx", " ".join(["clang++ -std=c++20 -DOMPI_SKIP_MPICXX",
+    ("%cxx", " ".join([config.cxx, "-std=c++23 -DOMPI_SKIP_MPICXX",
                        *(f"-I{path}" for path in include_dirs)])),
     ("%{source}", config.hpf_source_dir),
     ("%{build}", config.hpf_build_dir),
 ]
+
+if config.has_fortran:
+    config.available_features.add("fortran")
+
+# MPI leaks, and LLVM's libraries do not unpoison what its headers poison. A
+# program that is not instrumented itself must load the sanitizer first.
+if config.sanitizes:
+    config.available_features.add("sanitizers")
+    config.environment["ASAN_OPTIONS"] = (
+        "detect_leaks=0:allow_user_poisoning=0:allocator_may_return_null=1:"
+        "detect_stack_use_after_return=0:verify_asan_link_order=0")
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
+    config.sanitizer_library = subprocess.check_output(
+        [config.cxx, "-print-file-name=libasan.so"], text=True).strip()
 
 # `lit -Dlarge=1` adds the tests that take many gigabytes.
 if lit_config.params.get("large"):

@@ -26,21 +26,35 @@ add_hpf_unittest(HPFAnalysisTests
   Analysis/DependenceTestsTest.cpp
   LINK HPFAnalysis)
 
-if(HPF_ENABLE_FORTRAN)
-  # The fuzzer needs its own, instrumented copy of the parser.
-  get_target_property(directive_sources HPFDirectives SOURCES)
-  list(TRANSFORM directive_sources PREPEND ../lib/Frontend/Directives/)
-  list(FILTER directive_sources EXCLUDE REGEX "Printing|MappingFile")
-  add_executable(hpf-fuzz-directives EXCLUDE_FROM_ALL
-    Frontend/DirectiveFuzzer.cpp ${directive_sources})
-  target_include_directories(hpf-fuzz-directives PRIVATE ../lib/Frontend)
-  target_compile_options(hpf-fuzz-directives PRIVATE
-    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -UNDEBUG)
-  target_link_options(hpf-fuzz-directives PRIVATE
-    -fsanitize=fuzzer,address,undefined)
-  target_link_libraries(hpf-fuzz-directives PRIVATE HPFUsesMLIR)
-endif()
-
 add_hpf_unittest(HPFRuntimeTests
   Runtime/ScaleTest.cpp
   LINK HPFRuntime)
+
+# add_hpf_fuzzer(<name> <library> <source>...) makes a libFuzzer program, with
+# an instrumented copy of the library's sources. Only Clang can build it.
+function(add_hpf_fuzzer name library)
+  get_target_property(sources ${library} SOURCES)
+  get_target_property(directory ${library} SOURCE_DIR)
+  list(TRANSFORM sources PREPEND ${directory}/)
+  list(FILTER sources EXCLUDE REGEX "/(Printing|MappingFile).cpp")
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN} ${sources})
+  add_dependencies(${name} hpf-headers)
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr)
+  target_compile_options(${name} PRIVATE ${sanitizers} -fno-sanitize-recover=all)
+  target_link_options(${name} PRIVATE ${sanitizers})
+  target_link_libraries(${name} PRIVATE HPFUsesMLIR)
+endfunction()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_hpf_fuzzer(hpf-fuzz-dialect HPFDialect
+    Dialect/DialectFuzzer.cpp ../lib/Driver/Nesting.cpp)
+  target_link_libraries(hpf-fuzz-dialect PRIVATE HPFLayout)
+  target_precompile_headers(hpf-fuzz-dialect PRIVATE
+    <mlir/Dialect/Arith/IR/Arith.h> <mlir/IR/DialectImplementation.h>
+    <mlir/IR/PatternMatch.h>)
+  if(HPF_ENABLE_FORTRAN)
+    add_hpf_fuzzer(hpf-fuzz-directives HPFDirectives
+      Frontend/DirectiveFuzzer.cpp)
+    target_include_directories(hpf-fuzz-directives PRIVATE ../lib/Frontend)
+  endif()
+endif()

@@ -20,16 +20,34 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
+# Ends the script unless the tool $1 has version $2 or a later one. Debian 12
+# has no such packages.
+require() {
+  local found
+  found=$("$1" --version 2>&1 | grep -m1 -oE '[0-9]+(\.[0-9]+)+$') || found=
+  if [[ -z $found ]] || dpkg --compare-versions "$found" lt "$2"; then
+    echo "error: hpf needs $3, but the $1 on the PATH is ${found:-missing}" >&2
+    exit 1
+  fi
+}
+
 # Installs what the products, tests and benchmarks need, and builds in build/.
 build() {
-  install_packages ccache cmake gcc g++ gfortran ninja-build \
+  require g++ 16 "GCC 16"
+  require cmake 4.4 "CMake 4.4"
+  install_packages ccache gfortran ninja-build \
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
-    libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev gfortran \
+    libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
     libopenblas-dev scalapack-mpi-test \
     libgtest-dev libgmock-dev chromium iproute2 \
     python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm \
     git python3-hypothesis python3-mpi4py python3-mpi4py-fft python3-pip
-  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
+  # Clang compiles code that uses MLIR twice as fast as GCC, and clang-tidy
+  # reads its precompiled headers. The C++ library is GCC's either way.
+  local library
+  library=--gcc-install-dir=$(realpath "$(dirname "$(g++ -print-libgcc-file-name)")")
+  CXX=clang++-22 CXXFLAGS=$library LDFLAGS=$library CC=clang-22 \
+    cmake -S . -B build -G Ninja --log-level=WARNING
   cmake --build build
 }

@@ -5,7 +5,7 @@
 #   mpirun -n 3 squares/jit 1000
 #   mpirun -n 3 squares/ahead-of-time
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(embedding LANGUAGES C CXX)
 
 find_package(HPF 0.1 REQUIRED)

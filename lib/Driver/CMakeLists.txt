@@ -3,7 +3,7 @@
 # same goes for BLAS.
 separate_arguments(HPF_LINK_FLAGS UNIX_COMMAND
   "${CMAKE_EXE_LINKER_FLAGS} ${MPI_C_LINK_FLAGS}")
-list(APPEND HPF_LINK_FLAGS ${MPI_C_LIBRARIES}
+list(APPEND HPF_LINK_FLAGS -B${LLVM_TOOLS_BINARY_DIR} ${MPI_C_LIBRARIES}
   -L${LLVM_LIBRARY_DIR} -Wl,-rpath,${LLVM_LIBRARY_DIR} -Wl,--as-needed
   -lmlir_float16_utils -lmlir_c_runner_utils -lmlir_runner_utils
   -lHPFBlas ${HPF_OPENBLAS})
@@ -24,6 +24,7 @@ add_hpf_library(HPFDriver
   Diagnostics.cpp
   Linker.cpp
   LinkWarnings.cpp
+  Nesting.cpp
   Pipeline.cpp
   Process.cpp
   ProcessorCheck.cpp

@@ -2,6 +2,7 @@
 
 #include "hpf/Driver/Compiler.h"
 #include "hpf/Conversion/BlockCyclic/Passes.h"
+#include "hpf/Driver/Nesting.h"
 #include "hpf/Driver/Pipeline.h"
 #include "hpf/Driver/Registration.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -29,6 +30,8 @@ Compiler::Compiler(const Target &target, CompilerOptions options)
 }
 
 llvm::Error Compiler::add(std::unique_ptr<llvm::MemoryBuffer> source) {
+  if (llvm::Error error = checkNesting(*source))
+    return error;
   StringRef name = source->getBufferIdentifier();
   StringRef text = source->getBuffer();
   text.consume_front(kByteOrderMark);

@@ -60,6 +60,13 @@ Range Array::getSpan() const {
   return span;
 }
 
+char *Array::copySpan(char *buffer) const {
+  Range span = getSpan();
+  int64_t lead = reinterpret_cast<intptr_t>(data) - span.begin;
+  std::copy_n(data - lead, span.size(), buffer);
+  return buffer + lead;
+}
+
 /// Whether the lines of the two local parts lie side by side, as those of two
 /// bands of one matrix do.
 static bool interleaves(const Array &left, const Array &right) {

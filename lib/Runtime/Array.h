@@ -41,6 +41,9 @@ struct Array : Descriptor {
   /// Whether this rank's storage of the two may have a byte in common.
   bool mayAlias(const Array &other) const;
 
+  /// Copies the span to `buffer`, and returns what stands for `data` there.
+  char *copySpan(char *buffer) const;
+
   Context *context = nullptr;
   /// Equal only for arrays that can share plans: their descriptors differ in
   /// `data` alone, and their grids not at all.

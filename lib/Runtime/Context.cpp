@@ -8,14 +8,14 @@
 #include "Sweep.h"
 #include "hpf-c/Host.h"
 
-#include <cstdio>
 #include <cstdlib>
+#include <print>
 
 using namespace hpf;
 using namespace hpf::runtime;
 
 void runtime::die(const std::string &message) {
-  std::fprintf(stderr, "%s\n", message.c_str());
+  std::println(stderr, "{}", message);
   std::exit(EXIT_FAILURE);
 }
 
@@ -41,11 +41,17 @@ Context::Context(std::unique_ptr<Transport> transport, const Settings &settings,
   }
 }
 
-Context::~Context() {
+Context::~Context() { report(); }
+
+bool Context::report() {
+  if (std::exchange(hasReported, true))
+    return true;
   if (settings.printsStatistics)
     statistics.report(*transport);
-  if (trace)
-    trace->write();
+  layout::Problem problem = trace ? trace->write() : std::nullopt;
+  if (problem)
+    std::println(stderr, "error: {}", *problem);
+  return !problem;
 }
 
 Context &Context::getCurrent() {
@@ -71,6 +77,12 @@ void Context::raise(const char *site, const std::string &problem) {
     error = message;
   if (errorHandler)
     errorHandler(message.c_str(), errorHandlerData);
+}
+
+void Context::failToAllocate(const char *site, const std::string &what) {
+  raise(site,
+        layout::message("rank ", getRank(), " cannot allocate ", what.c_str()));
+  die(error.value_or(""));
 }
 
 void Context::shrink() {

@@ -42,6 +42,10 @@ public:
     return problem.has_value();
   }
 
+  /// Ends the process. Partners may be waiting already, so there is no way to
+  /// skip the statement.
+  [[noreturn]] void failToAllocate(const char *site, const std::string &what);
+
   void beginStatement() {
     if (meter.isOn() && nesting == 0) [[unlikely]]
       meter.beginStatement();
@@ -54,6 +58,10 @@ public:
       recordCosts(site);
     plans.trim();
   }
+
+  /// Prints the statistics and writes the trace, the first time; collective.
+  /// Returns false after it has told of a trace that it cannot write.
+  bool report();
 
   /// Frees the plans and buffers that statements have left. Local.
   void shrink();
@@ -84,6 +92,7 @@ public:
 private:
   void recordCosts(const char *site);
 
+  bool hasReported = false;
   Statistics statistics;
   std::unique_ptr<Trace> trace;
 };

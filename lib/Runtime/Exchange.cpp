@@ -85,21 +85,14 @@ std::shared_ptr<char> Exchange::allocate(int64_t bytes) {
   if (bytes == 0)
     return nullptr;
   std::shared_ptr<char> buffer = buffers.take(bytes);
-  if (!buffer) {
-    // Partners are waiting already, so there is no way to skip the statement.
-    context.raise(site, message("rank ", context.getRank(), " cannot allocate ",
-                                bytes, " bytes for messages"));
-    die(context.error.value_or(""));
-  }
+  if (!buffer)
+    context.failToAllocate(site, message(bytes, " bytes for messages"));
   return buffer;
 }
 
 char *Exchange::copySource(const Array &source) {
-  Range span = source.getSpan();
-  int64_t lead = reinterpret_cast<intptr_t>(source.data) - span.begin;
-  sourceCopy = allocate(roundUp(span.size(), kCacheLineBytes));
-  std::memcpy(sourceCopy.get(), source.data - lead, span.size());
-  return sourceCopy.get() + lead;
+  sourceCopy = allocate(roundUp(source.getSpan().size(), kCacheLineBytes));
+  return source.copySpan(sourceCopy.get());
 }
 
 //===----------------------------------------------------------------------===//

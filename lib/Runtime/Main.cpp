@@ -73,9 +73,12 @@ bool runtime::endMain(bool isCertain) {
   if (!runningJob || (!isCertain && !doAllRanksFail(runningJob->failures)))
     return false;
   std::fflush(stdout);
+  bool hasReported = runningJob->context->report();
   hpfContextDestroy(runningJob->context);
   MPI_Comm_free(&std::exchange(runningJob, nullptr)->failures);
   MPI_Finalize();
+  if (!hasReported)
+    std::exit(EXIT_FAILURE);
   return true;
 }
 

@@ -195,7 +195,7 @@ void Trace::format(Emit emit) const {
   emit(json.str());
 }
 
-void Trace::write() {
+layout::Problem Trace::write() {
   // A rank sends each piece after its size, and the size 0 at the end.
   std::unique_ptr<Transfers> transfers = transport.makeTransfers();
   if (transport.rank != 0) {
@@ -208,7 +208,7 @@ void Trace::write() {
     };
     format(send);
     send("");
-    return;
+    return std::nullopt;
   }
 
   std::string draft = getDraftPath(path);
@@ -231,9 +231,10 @@ void Trace::write() {
   }
   file << "\n]}\n";
   file.close();
-  if (!file || std::rename(draft.c_str(), path.c_str()) != 0) {
-    std::fprintf(stderr, "warning: cannot write the trace '%s': %s\n",
-                 path.c_str(), std::strerror(errno));
-    std::remove(draft.c_str());
-  }
+  if (file && std::rename(draft.c_str(), path.c_str()) == 0)
+    return std::nullopt;
+  std::string problem = message("cannot write the trace '", path.c_str(),
+                                "': ", std::strerror(errno));
+  std::remove(draft.c_str());
+  return problem;
 }

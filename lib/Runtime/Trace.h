@@ -29,7 +29,7 @@ public:
   void endStatement(const char *site, const HpfCosts &costs);
 
   /// Collective.
-  void write();
+  layout::Problem write();
 
 private:
   struct Span {

@@ -96,6 +96,29 @@ bool Fallback::accessElement(OpOperand &use) {
   return true;
 }
 
+/// Tells the runtime not to buffer the record of an unformatted statement,
+/// unless it is asynchronous or has an item of derived type.
+static void streamRecord(Program &program, Value cookie) {
+  auto begin = cookie.getDefiningOp<fir::CallOp>();
+  auto isPlain = [](Operation *user) {
+    StringRef name = getCalleeName(user);
+    return name.consume_front("_FortranAio") &&
+           llvm::is_contained({"EnableHandlers", "SetPos", "SetRec",
+                               "InputDescriptor", "OutputDescriptor",
+                               "GetIoMsg", "EndIoStatement"},
+                              name);
+  };
+  if (!begin ||
+      !getCalleeName(begin).starts_with("_FortranAioBeginUnformatted") ||
+      !llvm::all_of(cookie.getUsers(), isPlain))
+    return;
+  Emitter emitter(program, begin->getNextNode());
+  SmallVector<Value> arguments = {
+      cookie, emitter.getWord(getCalleeName(begin).ends_with("Input"))};
+  llvm::append_range(arguments, begin.getOperands());
+  emitter.call("hpfFortranStreamRecord", arguments);
+}
+
 /// Repeats a call that takes elements in order for each slab of them.
 bool Fallback::stream(OpOperand &use) {
   Operation *call = use.getOwner();
@@ -105,6 +128,7 @@ bool Fallback::stream(OpOperand &use) {
        callee != "_FortranARandomNumber") ||
       !isPlainSection(use.get()))
     return false;
+  streamRecord(program, call->getOperand(0));
 
   Emitter emitter(program, call);
   Location loc = emitter.loc;

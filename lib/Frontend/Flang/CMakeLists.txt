@@ -11,7 +11,7 @@ target_link_libraries(HPFFlang PRIVATE HPFUsesFIR HPFDirectives
   HLFIRTransforms FlangOpenMPTransforms FIROpenACCAnalysis FIROpenACCSupport
   FIROpenACCTransforms FIROpenMPSupport quadmath)
 
-# The headers of Flang's semantics are not valid C++20.
+# The headers of Flang's semantics are valid in no standard after C++17.
 set_target_properties(HPFFlang PROPERTIES CXX_STANDARD 17)
 
 # Fortran::parser::SourceFile::Open, which Source.cpp observes.

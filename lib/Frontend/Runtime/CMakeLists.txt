@@ -1,5 +1,6 @@
 # Wrappers around Flang's runtime. Of LLVM they use only that runtime's headers.
-add_library(HPFFortranRuntime STATIC IO.cpp Program.cpp Ranks.cpp System.cpp)
+add_library(HPFFortranRuntime STATIC IO.cpp Program.cpp Ranks.cpp
+  RecordStream.cpp System.cpp)
 target_include_directories(HPFFortranRuntime PRIVATE ../../Runtime)
 target_include_directories(HPFFortranRuntime SYSTEM PRIVATE
   ${LLVM_INCLUDE_DIRS})

@@ -6,19 +6,24 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Ranks.h"
-#include "flang/Runtime/io-api.h"
+#include "RecordStream.h"
 
+#include <utility>
 #include <vector>
 
 using namespace hpf::fortran;
 using namespace Fortran::runtime::io;
 
 namespace {
-/// A statement on an external unit that all ranks execute.
-struct SharedStatement {
+/// A statement on an external unit.
+struct Statement {
   Cookie cookie;
-  bool hasHandlers = false;
+  std::optional<Handlers> handlers = std::nullopt;
+  bool hasRecordNumber = false;
+  /// From when the statement asks to be streamed until its first item.
+  std::optional<RecordStream::Request> request = std::nullopt;
+  /// Stands in for `cookie`, which has ended.
+  std::optional<RecordStream> stream = std::nullopt;
 };
 
 /// The start of what Flang's lowering passes as a `NamelistGroup`.
@@ -35,19 +40,41 @@ struct Namelist {
 } // namespace
 
 /// They nest when a function in a list of items does its own I/O.
-static thread_local std::vector<SharedStatement> statements;
+static thread_local std::vector<Statement> statements;
 
-static bool isShared(Cookie cookie) {
-  return !isAlone() && !statements.empty() &&
-         statements.back().cookie == cookie;
+/// Null for a statement on an internal unit.
+static Statement *find(Cookie cookie) {
+  return !statements.empty() && statements.back().cookie == cookie
+             ? &statements.back()
+             : nullptr;
+}
+
+static bool isShared(Cookie cookie) { return !isAlone() && find(cookie); }
+
+/// Null unless the speaker streams the statement's items.
+static RecordStream *findStream(Cookie cookie) {
+  Statement *statement = find(cookie);
+  if (!statement)
+    return nullptr;
+  if (auto request = std::exchange(statement->request, std::nullopt);
+      request &&
+      RecordStream::suits(cookie, *request, statement->hasRecordNumber))
+    statement->stream.emplace(cookie, *request,
+                              statement->handlers.value_or(Handlers()));
+  return statement->stream ? &*statement->stream : nullptr;
+}
+
+static bool transfer(Cookie cookie, const Descriptor &item,
+                     bool (*ordinary)(Cookie, const Descriptor &)) {
+  RecordStream *stream = findStream(cookie);
+  return stream ? stream->transfer(item) : ordinary(cookie, item);
 }
 
 /// The other ranks get a null cookie.
 template <typename Begin>
 static Cookie begin(Begin action) {
   Cookie cookie = isSpeaker() ? action() : nullptr;
-  if (!isAlone())
-    statements.push_back({cookie});
+  statements.push_back({cookie});
   return cookie;
 }
 
@@ -122,10 +149,37 @@ Cookie HPF_WRAPPER(ioBeginOpenNewUnit)(const char *file, int line) {
 
 void HPF_WRAPPER(ioEnableHandlers)(Cookie cookie, bool hasIoStat, bool hasErr,
                                    bool hasEnd, bool hasEor, bool hasIoMsg) {
-  if (isShared(cookie))
-    statements.back().hasHandlers = true;
+  Handlers handlers = {hasIoStat, hasErr, hasEnd, hasEor, hasIoMsg};
+  if (Statement *statement = find(cookie))
+    statement->handlers = handlers;
   if (cookie)
-    IONAME(EnableHandlers)(cookie, hasIoStat, hasErr, hasEnd, hasEor, hasIoMsg);
+    handlers.enableFor(cookie);
+}
+
+/// Follows the start of an unformatted statement on distributed arrays, and
+/// repeats its arguments.
+void hpfFortranStreamRecord(Cookie cookie, int64_t isInput, int unit,
+                            const char *file, int line) {
+  // A statement inside another shares that one's record.
+  if (cookie && statements.size() == 1)
+    statements.back().request = {unit, isInput != 0, file, line};
+}
+
+bool HPF_WRAPPER(ioSetRec)(Cookie cookie, int64_t number) {
+  if (Statement *statement = find(cookie))
+    statement->hasRecordNumber = true;
+  return give(cookie, [&] { return IONAME(SetRec)(cookie, number); });
+}
+
+bool HPF_WRAPPER(ioOutputDescriptor)(Cookie cookie, const Descriptor &item) {
+  return give(cookie,
+              [&] { return transfer(cookie, item, IONAME(OutputDescriptor)); });
+}
+
+bool HPF_WRAPPER(ioInputDescriptor)(Cookie cookie, const Descriptor &item) {
+  return take(
+      cookie, [&] { return transfer(cookie, item, IONAME(InputDescriptor)); },
+      &item);
 }
 
 GIVE_TEXT(SetAccess)
@@ -146,11 +200,9 @@ GIVE_TEXT(SetRound)
 GIVE_TEXT(SetSign)
 GIVE_TEXT(SetStatus)
 GIVE_VALUE(SetPos, int64_t)
-GIVE_VALUE(SetRec, int64_t)
 GIVE_VALUE(SetRecl, size_t)
 
 GIVE_TEXT(OutputAscii)
-GIVE_VALUE(OutputDescriptor, const Descriptor &)
 GIVE_VALUE(OutputInteger8, int8_t)
 GIVE_VALUE(OutputInteger16, int16_t)
 GIVE_VALUE(OutputInteger32, int32_t)
@@ -172,7 +224,6 @@ TAKE(InputComplex64, (double *item), Region(item, 2 * sizeof *item), item)
 TAKE(InputDerivedType,
      (const Descriptor &item, const NonTbpDefinedIoTable *table), &item, item,
      table)
-TAKE(InputDescriptor, (const Descriptor &item), &item, item)
 TAKE(InputInteger, (int64_t &item, int kind), Region(&item, kind), item, kind)
 TAKE(InputLogical, (bool &item), Region(item), item)
 TAKE(InputReal32, (float &item), Region(item), item)
@@ -206,19 +257,24 @@ int HPF_WRAPPER(ioGetAsynchronousId)(Cookie cookie) {
 }
 
 void HPF_WRAPPER(ioGetIoMsg)(Cookie cookie, char *text, size_t length) {
-  if (cookie)
+  if (Statement *statement = find(cookie); statement && statement->stream)
+    statement->stream->getMessage({text, length});
+  else if (cookie)
     IONAME(GetIoMsg)(cookie, text, length);
   if (isShared(cookie))
     share({Region(text, length)});
 }
 
 Iostat HPF_WRAPPER(ioEndIoStatement)(Cookie cookie) {
-  if (!isShared(cookie))
+  if (!find(cookie))
     return IONAME(EndIoStatement)(cookie);
-  bool hasHandlers = statements.back().hasHandlers;
+  Statement statement = statements.back();
   statements.pop_back();
-  auto end = [&] { return IONAME(EndIoStatement)(cookie); };
-  if (hasHandlers)
+  auto end = [&] {
+    return statement.stream ? statement.stream->finish()
+                            : IONAME(EndIoStatement)(cookie);
+  };
+  if (statement.handlers)
     return speak(end);
   // An error ends the speaker, and with it the job.
   return cookie ? end() : IostatOk;

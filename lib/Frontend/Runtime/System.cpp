@@ -1,6 +1,6 @@
 //===- System.cpp - Clocks and the system, alike on all ranks -------------===//
 
-#include "Ranks.h"
+#include "Item.h"
 #include "flang/Runtime/command.h"
 #include "flang/Runtime/execute.h"
 #include "flang/Runtime/extensions.h"
@@ -18,20 +18,15 @@ using namespace Fortran::runtime;
 void fortran::shareRandomState() {
   if (isAlone())
     return;
-  CFI_CDESC_T(1) storage;
-  auto *array = reinterpret_cast<CFI_cdesc_t *>(&storage);
-  const auto *descriptor = reinterpret_cast<const Descriptor *>(array);
-  CFI_index_t size = 0;
-  CFI_establish(array, &size, CFI_attribute_other, CFI_type_int64_t, 0, 0,
-                nullptr);
-  RTNAME(RandomSeedSize)(descriptor, __FILE__, __LINE__);
+  int64_t size = 0;
+  RTNAME(RandomSeedSize)(Item(&size, sizeof size, CFI_type_int64_t).get(),
+                         __FILE__, __LINE__);
 
   std::vector<int64_t> seed(size);
-  CFI_establish(array, seed.data(), CFI_attribute_other, CFI_type_int64_t, 0, 1,
-                &size);
-  RTNAME(RandomSeedGet)(descriptor, __FILE__, __LINE__);
-  share(descriptor);
-  RTNAME(RandomSeedPut)(descriptor, __FILE__, __LINE__);
+  Item item(seed);
+  RTNAME(RandomSeedGet)(item.get(), __FILE__, __LINE__);
+  share(item.get());
+  RTNAME(RandomSeedPut)(item.get(), __FILE__, __LINE__);
 }
 
 /// For an action without a result.

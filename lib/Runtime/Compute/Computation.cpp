@@ -74,12 +74,8 @@ ComputePlan *Computation::findPlan() {
 char *Computation::allocate(int64_t bytes) {
   if (bytes == 0)
     return nullptr;
-  if (!memory.emplace_back(buffers.take(bytes))) {
-    // Partners are waiting already, so there is no way to skip the statement.
-    context.raise(site, message("rank ", context.getRank(), " cannot allocate ",
-                                bytes, " bytes for operands"));
-    die(context.error.value_or(""));
-  }
+  if (!memory.emplace_back(buffers.take(bytes)))
+    context.failToAllocate(site, message(bytes, " bytes for operands"));
   return memory.back().get();
 }
 
@@ -98,12 +94,8 @@ void Computation::locateOperands() {
         (array->data == written.data && array->layoutId == written.layoutId &&
          Access(operand).coincidesWith(Access(target))))
       continue;
-    Range span = array->getSpan();
-    int64_t lead = toWord(array->data) - span.begin;
-    char *copy = allocate(span.size());
-    std::memcpy(copy, array->data - lead, span.size());
     arrays.back() = copies.emplace_back(std::make_unique<Array>(*array)).get();
-    arrays.back()->data = copy + lead;
+    arrays.back()->data = array->copySpan(allocate(array->getSpan().size()));
   }
 
   origins.assign(plan->streamCount, 0);

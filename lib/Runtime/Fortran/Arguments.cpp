@@ -178,9 +178,9 @@ void SectionArgument::copy(Instance &dummy, bool isReturn) const {
   Subscripts part = toTriplets(section);
   if (isReturn) {
     std::copy_n(dummy.array->data, bytes, padded->data);
-    actual.copy(actual.array.get(), part.data(), padded.get(), all.data());
+    actual.assign(dummy.site, actual.array.get(), part, padded.get(), all);
   } else {
-    actual.copy(padded.get(), all.data(), actual.array.get(), part.data());
+    actual.assign(dummy.site, padded.get(), all, actual.array.get(), part);
     std::copy_n(padded->data, bytes, dummy.array->data);
   }
 }

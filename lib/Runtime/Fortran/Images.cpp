@@ -129,9 +129,9 @@ static void transfer(const Instance &instance, const Subscripts &section,
   Subscripts all = selectAll(counts);
   Subscripts part = toTriplets(section);
   if (toMemory)
-    instance.copy(wrapped, all.data(), array, part.data());
+    instance.assign(instance.site, wrapped, all, array, part);
   else
-    instance.copy(array, part.data(), wrapped, all.data());
+    instance.assign(instance.site, array, part, wrapped, all);
   hpfArrayFree(wrapped);
 }
 

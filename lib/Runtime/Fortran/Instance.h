@@ -56,7 +56,10 @@ struct Instance {
 
   /// Precedes each use of `array`.
   Instance &use(bool writes);
-  void remap(Axes newAxes);
+  void remap(const char *place, Axes newAxes);
+  /// Calls `copy`, and charges its costs to `place`.
+  void assign(const char *place, Descriptor *target, const Subscripts &to,
+              Descriptor *source, const Subscripts &from) const;
 
   std::span<const int64_t> getExtents() const {
     return std::span(extents).first(image.rank);

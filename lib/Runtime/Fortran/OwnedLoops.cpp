@@ -34,6 +34,7 @@ struct Member {
 } // namespace
 
 struct fortran::OwnedLoop {
+  const char *site = nullptr;
   std::vector<Member> members;
   /// The iterations, as elements of a dimension that all members lie along.
   Section iterations;
@@ -74,8 +75,7 @@ static void alignMembers(const char *site, std::span<Member> members) {
     member.array = createArray(site, instance.image.elementBytes,
                                instance.getExtents(), {axis});
     Subscripts all = instance.selectAll();
-    instance.copy(member.array.get(), all.data(), instance.array.get(),
-                  all.data());
+    instance.assign(site, member.array.get(), all, instance.array.get(), all);
   }
 }
 
@@ -102,7 +102,7 @@ OwnedLoop *fortran::hpfFortranBeginOwnedLoop(const char *site,
                                              OwnedArray *arrays, int64_t count,
                                              int64_t first, int64_t last,
                                              int64_t step) {
-  auto loop = std::make_unique<OwnedLoop>();
+  auto loop = std::make_unique<OwnedLoop>(site);
   int64_t numIterations = step == 0 ? 0 : Subscript{first, last, step}.count();
   if (numIterations == 0)
     return loop.release();
@@ -149,8 +149,8 @@ static void endLoop(std::unique_ptr<OwnedLoop> loop) {
     const Instance &instance = *member.instance;
     Subscripts all = instance.selectAll();
     if (member.record->isWritten && member.array != instance.array)
-      instance.copy(instance.array.get(), all.data(), member.array.get(),
-                    all.data());
+      instance.assign(loop->site, instance.array.get(), all, member.array.get(),
+                      all);
   }
 }
 

@@ -205,17 +205,28 @@ void fortran::hpfFortranMap(const char *site, char *image,
   if (Problem problem =
           checkMapping(instance->getExtents(), resolved, Stage::RunTime))
     fail(site, message("cannot map '", instance->name, "': ", *problem));
-  instance->remap(std::move(resolved));
+  instance->remap(site, std::move(resolved));
 }
 
-void Instance::remap(Axes newAxes) {
+void Instance::assign(const char *place, Descriptor *target,
+                      const Subscripts &to, Descriptor *source,
+                      const Subscripts &from) const {
+  Context &context = Context::getCurrent();
+  context.beginStatement();
+  ++context.nesting;
+  copy(target, to.data(), source, from.data());
+  --context.nesting;
+  context.endStatement(place);
+}
+
+void Instance::remap(const char *place, Axes newAxes) {
   axes = std::move(newAxes);
   if (!array || !loans.empty() || hasMapping(*array, axes))
     return;
   SharedArray old = std::exchange(
       array, createArray(site, image.elementBytes, getExtents(), axes));
   Subscripts all = selectAll();
-  copy(array.get(), all.data(), old.get(), all.data());
+  assign(place, array.get(), all, old.get(), all);
 }
 
 bool fortran::hasMapping(const Array &array, const Axes &axes) {

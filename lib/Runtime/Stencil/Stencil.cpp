@@ -83,14 +83,17 @@ bool Stencil::begin(const char *statementSite,
   addScratchArrays();
   place.fields = fields;
   place.firstAddresses = plan->firstAddresses;
+  cursor.reset();
   work = run(steps);
   return true;
 }
 
-void Stencil::failToAllocate(const char *what) {
-  context.raise(site,
-                message("rank ", context.getRank(), " cannot allocate ", what));
-  die(context.error.value_or(""));
+const StencilWork *Stencil::next() {
+  if (cursor)
+    ++*cursor;
+  else
+    cursor = work->begin();
+  return *cursor == std::default_sentinel ? nullptr : &**cursor;
 }
 
 void Stencil::addScratchArrays() {
@@ -105,7 +108,8 @@ void Stencil::addScratchArrays() {
     scratch->halo = nullptr;
     scratchArrays.emplace_back(scratch, hpfArrayFree);
     if (!scratch->data)
-      failToAllocate("a copy of the target, which the inputs overlap");
+      context.failToAllocate(site,
+                             "a copy of the target, which the inputs overlap");
     fields.push_back(scratch);
   }
 }
@@ -119,12 +123,12 @@ void Stencil::startExchange(const StencilPlan::PlannedPass &planned) {
   for (const auto &[field, shape] : planned.halos) {
     Halo &halo = Halo::of(*fields[field]);
     if (!halo.cover(*fields[field], shape))
-      failToAllocate("a halo");
+      context.failToAllocate(site, "a halo");
     if (!std::exchange(halo.isFresh, true))
       stale.push_back(fields[field]);
   }
   if (!stale.empty() && !exchange.start(stale))
-    failToAllocate("the messages of a halo");
+    context.failToAllocate(site, "the messages of a halo");
   for (int64_t field : planned.targets)
     Halo::of(*fields[field]).isFresh = false;
 }
@@ -213,7 +217,7 @@ private:
 
 // Only the coroutine itself can yield, so it holds the whole loop nest.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity)
-Generator<const StencilWork> Stencil::run(int64_t steps) {
+std::generator<const StencilWork &> Stencil::run(int64_t steps) {
   const Cycle &cycle = plan->cycle;
   int64_t rank = cycle.getRank();
   StencilWork item = {};
@@ -247,7 +251,7 @@ Generator<const StencilWork> Stencil::run(int64_t steps) {
                 continue;
               }
               context.meter.costs.elements += nest.box.count * nest.box.lines;
-              co_yield &item;
+              co_yield item;
             } while (nest.advance());
           }
         }

@@ -3,9 +3,10 @@
 #ifndef HPF_LIB_RUNTIME_STENCIL_STENCIL_H
 #define HPF_LIB_RUNTIME_STENCIL_STENCIL_H
 
-#include "Generator.h"
 #include "HaloExchange.h"
 #include "StencilPlan.h"
+
+#include <generator>
 
 namespace hpf::runtime {
 
@@ -17,7 +18,8 @@ public:
   bool begin(const char *site, std::span<const StencilStatement> statements,
              int64_t statementsPerStep, int64_t steps);
 
-  const StencilWork *next() { return work.next(); }
+  /// Null at the end.
+  const StencilWork *next();
 
 private:
   bool listArrays(std::span<const StencilStatement> statements);
@@ -25,10 +27,8 @@ private:
   void startExchange(const StencilPlan::PlannedPass &planned);
   void cut(StencilPlan::PlannedPass &planned);
   void copy(const Box &box, int64_t stage) const;
-  Generator<const StencilWork> run(int64_t steps);
-
-  /// Partners may be waiting already, so there is no way to skip the statement.
-  [[noreturn]] void failToAllocate(const char *what);
+  using Work = std::generator<const StencilWork &>;
+  Work run(int64_t steps);
 
   Context &context;
   const char *site = nullptr;
@@ -38,7 +38,8 @@ private:
   std::vector<std::shared_ptr<Array>> scratchArrays;
   Workplace place;
   HaloExchange exchange;
-  Generator<const StencilWork> work;
+  std::optional<Work> work;
+  std::optional<std::ranges::iterator_t<Work>> cursor;
 
   /// These only keep their capacity from one statement to the next.
   std::vector<int64_t> key;

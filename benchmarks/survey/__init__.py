@@ -1,0 +1,1 @@
+"""Drawn statements of every kind, through every interface."""
