@@ -47,7 +47,7 @@ build() {
   # reads its precompiled headers. The C++ library is GCC's either way.
   local library
   library=--gcc-install-dir=$(realpath "$(dirname "$(g++ -print-libgcc-file-name)")")
-  CXX=clang++-22 CXXFLAGS=$library LDFLAGS=$library CC=clang-22 \
+  CXX=clang++-22 CXXFLAGS=$library CC=clang-22 \
     cmake -S . -B build -G Ninja --log-level=WARNING
   cmake --build build
 }

@@ -25,6 +25,10 @@ HpfContext *hpfContextCreateFromFortran(MPI_Fint communicator);
 HpfStatus hpfContextCall(HpfContext *context, void (*function)(void *),
                          void *argument);
 
+/** Returns 1 on all ranks if `condition` is not 0 on some, and else 0. It lets
+ * the ranks agree on a failure of one. */
+int hpfContextAny(HpfContext *context, int condition);
+
 /** What compiled functions take and return for the type `!hpf.array`. */
 typedef struct HpfArray HpfArray;
 

@@ -12,6 +12,8 @@ if(HPF_ENABLE_FORTRAN)
     ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/${LLVM_HOST_TRIPLE})
   list(APPEND HPF_LINK_FLAGS ${HPF_FLANG_RUNTIME})
 endif()
+# These may say where the C++ library is, and suit this compiler alone.
+separate_arguments(HPF_CXX_FLAGS UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
 set(HPF_HAS_FORTRAN false)
 if(HPF_ENABLE_FORTRAN)
   set(HPF_HAS_FORTRAN true)

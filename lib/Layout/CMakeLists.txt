@@ -3,6 +3,7 @@ add_library(HPFLayout STATIC
   Assembler.cpp
   DeltaTable.cpp
   Dimension.cpp
+  Folding.cpp
   Ghosts.cpp
   Grid.cpp
   Lattice.cpp

@@ -50,9 +50,7 @@ void layout::append(Moves &moves, const Move &move) {
     moves.push_back(move);
 }
 
-/// Ends the last loop. One whose laps merely continue a single move becomes a
-/// longer move.
-static void closeLoop(Moves &moves) {
+void layout::closeLoop(Moves &moves) {
   size_t size = moves.size();
   if (size == 0 || moves.back().loop == Move::kStraight ||
       (size > 1 && moves[size - 2].loop == moves.back().loop))
@@ -66,7 +64,7 @@ static void closeLoop(Moves &moves) {
   append(moves, straight);
 }
 
-static void appendInOrder(Moves &moves, const Move &move) {
+void layout::appendInOrder(Moves &moves, const Move &move) {
   if (!moves.empty() && moves.back().loop != move.loop)
     closeLoop(moves);
   append(moves, move);
@@ -120,6 +118,16 @@ static void forEachPiece(const Pattern &pattern, int64_t elementBytes,
         buffer = {buffer.position + buffer.lapBytes * (stretch.laps - 1), 0};
       }
   }
+}
+
+Moves layout::listPieces(const Pattern &pattern, int64_t elementBytes,
+                         int64_t ownUnit) {
+  Moves moves;
+  moves.reserve(pattern.pieces.size());
+  forEachPiece(
+      pattern, elementBytes, ownUnit,
+      [&](const Pattern::Piece &, Move move) { moves.push_back(move); });
+  return moves;
 }
 
 Moves layout::movesToStore(const Pattern &pattern, int64_t elementBytes,

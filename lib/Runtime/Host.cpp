@@ -164,6 +164,12 @@ HpfStatus hpfContextCall(HpfContext *context, void (*function)(void *),
   return call.getStatus();
 }
 
+int hpfContextAny(HpfContext *context, int condition) {
+  uint64_t holds = condition != 0;
+  context->transport->agreeOnLargest({&holds, 1});
+  return static_cast<int>(holds);
+}
+
 HpfStatus hpfContextCreateArray(HpfContext *context, int64_t elementBytes,
                                 int64_t rank, const HpfDimension *dimensions,
                                 HpfArray **array) {

@@ -73,7 +73,7 @@ void LineWriter::chooseEffort() {
       (shape.isCached && shape.firstExecution != plan->executions);
   bool stores = tile->phase == Tile::Phase::Store;
   if (!paysOff || !fitsWindows(options.elementBytes, options.vectorBytes) ||
-      ownUnit == 0)
+      axes[0].ownUnit == 0)
     options.effort = Effort::Quick;
   else
     options.effort = stores && plan->streams && !plan->transposes
@@ -87,12 +87,11 @@ void LineWriter::buildVariant() {
   Shape &shape = *inner->shape;
   std::vector<Moves> moves;
   if (tile->phase == Tile::Phase::Pack)
-    moves = movesToPack(shape.pattern, options.elementBytes, ownUnit);
+    moves = movesToPack(axes, options.elementBytes);
   else
-    moves.push_back(
-        movesToStore(shape.pattern, options.elementBytes, ownUnit, units));
+    moves.push_back(movesToStore(axes, options.elementBytes, units));
   variant = shape.variants
-                .emplace_back(std::make_unique<Shape::Variant>(ownUnit, units,
+                .emplace_back(std::make_unique<Shape::Variant>(axes, units,
                                                                moves, options))
                 .get();
   if (shape.isCached)
@@ -114,7 +113,7 @@ bool LineWriter::selectVariant(const char *target) {
   }
   auto serves = [&](const Shape::Variant &candidate) {
     return candidate.programs.getOptions() == options &&
-           candidate.ownUnit == ownUnit &&
+           candidate.axes == axes &&
            std::equal(units.begin(), units.end(), candidate.units.begin(),
                       std::equal_to<>());
   };
@@ -147,6 +146,58 @@ bool LineWriter::selectVariant(const char *target) {
 // Lines
 //===----------------------------------------------------------------------===//
 
+/// Extends a short line over further dimensions.
+void LineWriter::foldShortLines(const Portion &portion) {
+  constexpr int64_t kShortBytes = 512;
+  constexpr int64_t kLongEnoughBytes = 8192;
+  constexpr int64_t kMaxMoves = 4096;
+  constexpr int64_t kMaxSlots = 64;
+  int64_t bytes = inner->getPattern().count * options.elementBytes;
+  int64_t partners = std::ssize(inner->partners);
+  // A program may rewrite what lies between the elements that it stores. That
+  // must be neither padding nor another tile's, which MPI may be delivering.
+  bool stores = tile->phase == Tile::Phase::Store;
+  if (bytes > kShortBytes || plan->transposes || (stores && own->isPadded))
+    return;
+
+  for (size_t axis = 1;
+       axis < portion.slices.size() && bytes < kLongEnoughBytes; ++axis) {
+    const Side::Axis &before = own->axes[axis - 1];
+    const Slice &slice = *portion.slices[axis];
+    int64_t localStride = own->axes[axis].localStride;
+    bytes *= slice.getPattern().count;
+    partners *= std::ssize(slice.partners);
+    if (portion.slices[axis - 1]->range.size() != before.section.count ||
+        before.localStride <= 0 || localStride < before.localStride ||
+        !slice.shape->isCached || partners > kMaxSlots)
+      return;
+    axes.push_back({&slice.getPattern(), localStride * options.elementBytes});
+    if (countFoldedMoves(axes) > kMaxMoves)
+      return axes.pop_back();
+  }
+}
+
+void LineWriter::listSlots(const Portion &portion) {
+  int64_t count = 1;
+  firstOffset = 0;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    count *= std::ssize(portion.slices[axis]->partners);
+    firstOffset += portion.slices[axis]->address * own->axes[axis].localStride;
+  }
+  slots.assign(count, {0, 1});
+  partnerAddresses.clear();
+  for (size_t number = 0; number < slots.size(); ++number)
+    for (size_t axis = 0, rest = number; axis < axes.size(); ++axis) {
+      const Slice &slice = *portion.slices[axis];
+      size_t partner = rest % slice.partners.size();
+      rest /= slice.partners.size();
+      slots[number].channel +=
+          slice.partners[partner].coordinate * other->axes[axis].channelStride;
+      slots[number].count *= slice.getPattern().partners[partner].count;
+      partnerAddresses.push_back(slice.partners[partner].address);
+    }
+}
+
 void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
                        const Tile &startedTile) {
   plan = &statementPlan;
@@ -155,26 +206,34 @@ void LineWriter::start(StatementPlan &statementPlan, const Portion &portion,
   own = packs ? &plan->source : &plan->target;
   other = packs ? &plan->target : &plan->source;
   inner = portion.slices[0].get();
-  cursors.resize(portion.slices.size() - 1);
-  for (size_t axis = 1; axis < portion.slices.size(); ++axis)
-    cursors[axis - 1].start(*portion.slices[axis]);
   isDone = false;
 
-  int64_t partners = std::ssize(inner->partners);
-  int64_t slots = packs ? 1 : partners;
-  options = {own->elementBytes, plan->vectorBytes, tile->channels ? slots : 0};
-  options.prefetches =
-      !packs && !options.fills() && (plan->streams || plan->readsOtherCores);
+  options = {own->elementBytes, plan->vectorBytes};
   transposes = !packs && plan->transposes && transposer.start(*plan, portion);
-  ownUnit = own->elementBytes * (transposes ? inner->getPattern().stride
-                                            : own->axes[0].localStride);
+  axes = {{&inner->getPattern(),
+           own->elementBytes * (transposes ? inner->getPattern().stride
+                                           : own->axes[0].localStride)}};
   inner->shape->elementsMoved += portion.countElements();
   chooseEffort();
+  if (options.effort != Effort::Quick)
+    foldShortLines(portion);
+  listSlots(portion);
+  cursors.resize(portion.slices.size() - axes.size());
+  for (auto [cursor, slice] :
+       std::views::zip(cursors, portion.slices | std::views::drop(axes.size())))
+    cursor.start(*slice);
+
+  int64_t partners = std::ssize(slots);
+  if (tile->channels)
+    options.slots = packs ? 1 : partners;
+  options.prefetches =
+      !packs && !options.fills() && (plan->streams || plan->readsOtherCores);
   alignsEachLine = options.streams();
-  units.assign(packs ? 0 : partners, kConstant);
+  units.assign(packs ? 0 : partnerAddresses.size(), kConstant);
   variant = nullptr;
   // The last round of lines may start just before the batch is full.
-  size_t slack = (partners + 2) * (kLineWords + 1) + lookAheadWords(slots);
+  size_t slack =
+      (partners + 2) * (kLineWords + 1) + lookAheadWords(options.slots);
   words.resize(std::max(words.size(), kBatchWords + slack));
 
   // Only the second execution is sure to have the final programs.
@@ -223,33 +282,32 @@ void LineWriter::writeLine(const int64_t *program, const char *target) {
 }
 
 void LineWriter::advanceBuffers(Channel *channels, int64_t lines) {
-  int64_t channelStride = other->axes[0].channelStride;
-  for (size_t slot = 0; slot < inner->partners.size(); ++slot) {
-    Channel &channel =
-        channels[inner->partners[slot].coordinate * channelStride];
-    if (channel.kind == Channel::Kind::Buffer)
-      channel.address += lines * inner->getPattern().partners[slot].count *
-                         options.elementBytes;
-  }
+  for (const Slot &slot : slots)
+    if (Channel &channel = channels[slot.channel];
+        channel.kind == Channel::Kind::Buffer)
+      channel.address += lines * slot.count * options.elementBytes;
 }
 
 bool LineWriter::writeStore(const char *ownData, Channel *channels) {
   int64_t elementBytes = options.elementBytes;
-  int64_t channelStride = other->axes[0].channelStride;
+  size_t depth = axes.size();
   int64_t *sources = &words[used + kLineWords];
   bool hasBuffers = false;
   for (int64_t slot = 0; slot < options.slots; ++slot) {
-    const Slice::Partner &partner = inner->partners[slot];
-    const Channel &channel = channels[partner.coordinate * channelStride];
+    const Channel &channel = channels[slots[slot].channel];
     int64_t offset = 0;
     if (channel.kind == Channel::Kind::Storage) {
-      units[slot] = channel.strides[0] * elementBytes;
-      offset = partner.address * channel.strides[0];
+      for (size_t axis = 0; axis < depth; ++axis) {
+        units[slot * depth + axis] = channel.strides[axis] * elementBytes;
+        offset += partnerAddresses[slot * depth + axis] * channel.strides[axis];
+      }
       for (size_t axis = 0; axis < cursors.size(); ++axis)
-        offset += cursors[axis].partnerAddress * channel.strides[axis + 1];
+        offset += cursors[axis].partnerAddress * channel.strides[depth + axis];
     } else {
       hasBuffers |= channel.kind == Channel::Kind::Buffer;
-      units[slot] = channel.kind == Channel::Kind::Skip ? kSkipped : kBuffered;
+      for (size_t axis = 0; axis < depth; ++axis)
+        units[slot * depth + axis] =
+            channel.kind == Channel::Kind::Skip ? kSkipped : kBuffered;
     }
     sources[slot] =
         reinterpret_cast<intptr_t>(channel.address) + offset * elementBytes;
@@ -266,10 +324,8 @@ bool LineWriter::writeStore(const char *ownData, Channel *channels) {
 bool LineWriter::writePack(const char *ownData, Channel *channels) {
   if (!variant && !selectVariant(nullptr))
     return false;
-  int64_t channelStride = other->axes[0].channelStride;
-  for (size_t slot = 0; slot < inner->partners.size(); ++slot) {
-    Channel &channel =
-        channels[inner->partners[slot].coordinate * channelStride];
+  for (size_t slot = 0; slot < slots.size(); ++slot) {
+    Channel &channel = channels[slots[slot].channel];
     if (channel.kind == Channel::Kind::Skip)
       continue;
     words[used + kLineWords] = reinterpret_cast<intptr_t>(ownData);
@@ -279,8 +335,8 @@ bool LineWriter::writePack(const char *ownData, Channel *channels) {
   return true;
 }
 
-/// The last two rounds of lines were neighbours in one piece of dimension 1, so
-/// the rest of that piece goes on with the same steps.
+/// The last two rounds of lines were neighbours in one piece of the first
+/// cursor, so the rest of that piece goes on with the same steps.
 void LineWriter::extrapolate(size_t roundWords, Channel *channels) {
   Cursor &cursor = cursors[0];
   const int64_t *last = &words[used - roundWords];
@@ -307,11 +363,11 @@ Line *LineWriter::writeBatch() {
   bool followsNeighbour = false;
   while (!isDone && used < kBatchWords) {
     size_t roundStart = used;
-    int64_t offset = inner->address * own->axes[0].localStride;
+    int64_t offset = firstOffset;
     int64_t channel = 0;
-    for (size_t axis = 1; axis <= cursors.size(); ++axis) {
-      offset += cursors[axis - 1].address * own->axes[axis].localStride;
-      channel += cursors[axis - 1].partner * other->axes[axis].channelStride;
+    for (size_t axis = axes.size(); const Cursor &cursor : cursors) {
+      offset += cursor.address * own->axes[axis].localStride;
+      channel += cursor.partner * other->axes[axis++].channelStride;
     }
     char *ownData = tile->data + offset * options.elementBytes;
     if (transposes)

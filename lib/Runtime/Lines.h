@@ -46,6 +46,15 @@ private:
     int64_t partnerAddress = 0;
   };
 
+  /// What a line has in common with one partner.
+  struct Slot {
+    /// What the partner adds to the index of a channel.
+    int64_t channel;
+    int64_t count;
+  };
+
+  void foldShortLines(const Portion &portion);
+  void listSlots(const Portion &portion);
   layout::Line *writeBatch();
   void record();
   void extrapolate(size_t roundWords, Channel *channels);
@@ -66,7 +75,13 @@ private:
   const Side *own = nullptr;
   const Side *other = nullptr;
   const Slice *inner = nullptr;
-  /// For the dimensions after the first.
+  /// The dimensions that a line spans, and the offset of its first element.
+  std::vector<layout::FoldedAxis> axes;
+  int64_t firstOffset = 0;
+  std::vector<Slot> slots;
+  /// For each slot and each of `axes`, the partner's first address.
+  std::vector<int64_t> partnerAddresses;
+  /// For the other dimensions.
   std::vector<Cursor> cursors;
   bool isDone = true;
   bool mayRecord = false;
@@ -76,9 +91,8 @@ private:
   /// Whether programs depend on the alignment of each line, or follow the
   /// first.
   bool alignsEachLine = false;
-  /// The distance in bytes between two own addresses of a line.
-  int64_t ownUnit = 0;
-  /// How the partners of the current line hold their elements.
+  /// How the partners of the current line hold their elements, in each of
+  /// `axes`.
   std::vector<int64_t> units;
   const Shape::Variant *variant = nullptr;
 

@@ -17,8 +17,10 @@ Side::Side(const Array &array, const Subscript *subscripts, int64_t rank)
                                                 ? array.dimensions
                                                 : array.dimensionsOn(rank);
   axes.reserve(array.rank);
+  int64_t denseBytes = elementBytes;
   for (int64_t index = 0; index < array.rank; ++index) {
     const LocalDimension &local = dimensions[index];
+    denseBytes = saturatingMul(denseBytes, local.localExtent);
     Section section = subscripts[index].select(local.layout);
     int64_t rankStride = local.gridAxis == LocalDimension::kNoAxis
                              ? 0
@@ -34,6 +36,8 @@ Side::Side(const Array &array, const Subscript *subscripts, int64_t rank)
     axes.push_back({section, local.coordinate, local.localStride, rankStride, 0,
                     std::ssize(axes), slowness});
   }
+  isPadded = array.storage == Array::Storage::Callers &&
+             array.getSpan().size() != denseBytes;
   if (axes.empty())
     axes.push_back({{Dimension::undistributed(1), 0, 1, 1}, 0, 1});
   numberChannels();

@@ -42,6 +42,8 @@ struct Side {
   int64_t elementBytes = 0;
   /// Whether the rank holds a copy of the array, with the scalar subscripts.
   bool takesPart = false;
+  /// Whether memory that is no part of the array lies between its lines.
+  bool isPadded = false;
   /// What the scalar subscripts contribute to an address, in bytes, and to the
   /// rank of an owner.
   int64_t offset = 0;

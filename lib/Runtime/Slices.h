@@ -5,6 +5,7 @@
 
 #include "PlanCache.h"
 #include "Tiling.h"
+#include "hpf/Layout/Folding.h"
 #include "hpf/Layout/Programs.h"
 
 #include <map>
@@ -30,12 +31,14 @@ private:
 struct Shape {
   /// Programs for one way to hold the partners' elements.
   struct Variant {
-    Variant(int64_t ownUnit, std::vector<int64_t> units,
+    Variant(std::vector<layout::FoldedAxis> axes, std::vector<int64_t> units,
             std::span<const layout::Moves> moves,
             const layout::ProgramOptions &options)
-        : ownUnit(ownUnit), units(std::move(units)), programs(moves, options) {}
+        : axes(std::move(axes)), units(std::move(units)),
+          programs(moves, options) {}
 
-    int64_t ownUnit;
+    /// The first has this pattern, and the others those of cached shapes.
+    std::vector<layout::FoldedAxis> axes;
     std::vector<int64_t> units;
     layout::Programs programs;
   };

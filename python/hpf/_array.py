@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _compiler, _expression
 from ._context import Context
-from ._expression import Body, Load, Node, Scalar, cast, find_loads
+from ._expression import Body, Load, Node, Scalar, cast
 from ._ir import spell_upright
 from ._layout import Dist, DistLike, Layout, Shape, ShapeLike
 from ._storage import DType, Storage, to_dtype
@@ -26,6 +26,8 @@ handlers: dict[object, Callable[..., Any]] = {}
 _MAX_COST = 32
 # A pending expression may come to need a snapshot of all that it reads from.
 _MAX_SNAPSHOT_RATIO = 16
+_MAX_SELECTIONS = 64
+_PLAIN_INDICES = {slice, int, type(None), type(Ellipsis)}
 _POWERS: dict[float, np.ufunc] = {2: np.square, .5: np.sqrt, -1: np.reciprocal}
 
 
@@ -166,12 +168,19 @@ class Array(NDArrayOperatorsMixin):
         if key is Ellipsis:
             return view, False
         key = key if isinstance(key, tuple) else (key,)
-        if not all(map(is_basic, key)):
-            return None, False
-        has_ellipsis = Ellipsis in key
-        used = len(key) - key.count(None) - key.count(Ellipsis)
-        view = view.select(expand_key(key, used, len(view.shape)))
-        return view, not view.shape and not has_ellipsis
+        # A slice has no hash before Python 3.12.
+        text = repr(key) if _PLAIN_INDICES.issuperset(map(type, key)) else ""
+        if (part := view.selections.get(text)) is None:
+            if not all(map(is_basic, key)):
+                return None, False
+            used = len(key) - key.count(None) - key.count(Ellipsis)
+            part = view.select(expand_key(key, used, len(view.shape)))
+            # An object other than a number may print alike, but have changed.
+            if text and "<" not in text:
+                if len(view.selections) == _MAX_SELECTIONS:
+                    view.selections.clear()
+                view.selections[text] = part
+        return part, not part.shape and Ellipsis not in key
 
     def __getitem__(self, key: Any) -> Any:
         view, is_element = self._select(key)
@@ -403,6 +412,8 @@ def check_context(context: Context, array: Array) -> None:
 
 
 def check_assignable(shape: Shape, target: Shape) -> None:
+    if shape == target or not shape:
+        return
     surplus = max(len(shape) - len(target), 0)
     if any(extent not in (1, wanted) for extent, wanted
            in zip(shape[::-1], (*target[::-1], *[1] * surplus))):
@@ -411,8 +422,9 @@ def check_assignable(shape: Shape, target: Shape) -> None:
 
 
 def _hold(node: Node) -> None:
-    for load in find_loads(node):
-        load.version = load.version or load.view.storage.get_version()
+    for load in node.loads:
+        if not load.version:
+            load.version = load.view.storage.get_version()
 
 
 def defer(node: Node, shape: Shape, guide: View) -> Array:
@@ -420,13 +432,17 @@ def defer(node: Node, shape: Shape, guide: View) -> Array:
     evaluated now depends only on what all ranks know."""
     result = Array(guide)
     result._node, result._shape, result._dtype = node, shape, node.dtype
-    room = _MAX_SNAPSHOT_RATIO * result.size
-    if node.cost > _MAX_COST or any(
-            load.view.storage.is_known_exposed or load.view.storage.size > room
-            for load in find_loads(node) if not load.version):
-        result._evaluate()
-    else:
+    room = _MAX_SNAPSHOT_RATIO * math.prod(shape)
+    can_wait = node.cost <= _MAX_COST
+    for load in node.loads:
+        storage = load.view.storage
+        if not load.version and (storage.is_known_exposed
+                                 or storage.size > room):
+            can_wait = False
+    if can_wait:
         _hold(node)
+    else:
+        result._evaluate()
     return result
 
 
@@ -453,13 +469,12 @@ def assign(target: View, value: object, mask: Optional[Node] = None) -> None:
 
     if (value._node and not mask and value._shape == target.shape
             and value._dtype == storage.dtype and target.size
-            and any(load.view.storage is storage
-                    for load in find_loads(value._node))):
+            and storage in [load.view.storage for load in value._node.loads]):
         # The value could be kept by a snapshot of the target, but the target
         # is about to hold it anyway.
-        body = Body(target.shape, [target], [value._node])
+        body = Body("assign", target.shape, [value._node], target)
         value._node = Load(target)
-        body.assign()
+        body.run()
         _hold(value._node)
     else:
         _expression.assign(target, value._get_node(), mask)

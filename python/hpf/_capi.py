@@ -63,6 +63,7 @@ _declare(_handle, "hpfContextCreateFromFortran", c_int)
 _declare(None, "hpfContextDestroy", _handle)
 _declare(c_char_p, "hpfContextTakeError", _handle)
 _declare(_status, "hpfContextCall", _handle, c_void_p, c_void_p)
+_declare(c_int, "hpfContextAny", _handle, c_int)
 _declare(_status, "hpfContextCreateArray", *_array_shape, POINTER(_handle))
 _declare(_status, "hpfContextWrapArray", *_array_shape, POINTER(Buffer),
          POINTER(_handle))

@@ -69,9 +69,9 @@ class Context:
 
     def find_any(self, flags: list[bool]) -> list[bool]:
         """For each flag, whether some rank has set it; collective."""
-        if self.size == 1:
+        if self.size == 1 or not library.hpfContextAny(self.get_handle(),
+                                                       any(flags)):
             return flags
-        self.get_handle()
         joined = np.array(flags, np.uint8)
         self.private.Allreduce(MPI.IN_PLACE, joined, MPI.BOR)
         return [*map(bool, joined)]

@@ -1,13 +1,14 @@
 """Reductions, fused with the expressions that they read."""
 
 import math
+from functools import lru_cache
 from typing import Any, Optional, Sequence
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ._array import Array, allocate, check_assignable, defer, handlers
-from ._expression import Body, Load, Node, Scalar, cast, find_loads
+from ._expression import Body, Load, Node, Scalar, cast
 from ._layout import Shape
 from ._storage import DType, to_dtype
 from ._ufuncs import BOOL, Operands, stand_in, to_node
@@ -33,9 +34,26 @@ def _name_action(ufunc: np.ufunc, dtype: DType) -> str:
     raise TypeError(f"{ufunc.__name__}.reduce of {dtype} is not supported")
 
 
-def _shrink(array: Array) -> Any:
+def _shrink(shape: Shape, dtype: DType) -> Any:
     """An array on which NumPy gives the same types and exceptions."""
-    return np.ones([min(extent, 1) for extent in array.shape], array.dtype)
+    return np.ones([min(extent, 1) for extent in shape], dtype)
+
+
+@lru_cache
+def _probe(ufunc: np.ufunc, shape: Shape, given: DType, axis: Any,
+           wanted: Optional[DType], is_masked: bool,
+           **initial: Any) -> tuple[Any, DType, str]:
+    """A result of NumPy's, the type to accumulate in, and the action."""
+    small = _shrink(shape, given)
+    probe = ufunc.reduce(small, axis, wanted, **initial,
+                         where=not is_masked or small.astype(bool))
+    final = wide = to_dtype(probe.dtype)
+    # NumPy's pairwise sums are more accurate than running ones of equal width.
+    if ufunc is np.add and final.kind in "fc":
+        wide = np.promote_types(final, np.float64)
+    elif final == np.float16:
+        wide = np.dtype(np.float32)
+    return probe, wide, _name_action(ufunc, final)
 
 
 class _Reduction:
@@ -55,8 +73,12 @@ class _Reduction:
         """The array's node, and a load of it that runs along every axis."""
         array = self.array
         node = array._get_node()
+        if array._view.shape == array.shape and array._view.is_regular():
+            for load in node.loads:
+                if load.view is array._view:
+                    return node, load
         needed = {x for x, extent in enumerate(array.shape) if extent != 1}
-        for load in find_loads(node):
+        for load in node.loads:
             view = load.view.broadcast_to(array.shape)
             spans = view.is_regular() if in_order else needed <= {*view.axes}
             if spans and view.storage is array._view.storage:
@@ -73,8 +95,8 @@ class _Reduction:
                  dtype: DType) -> Array:
         result = allocate(self.array._context,
                           self.get_guide().inherit_layout(self.shape), dtype)
-        Body(self.array.shape, [], roots, home).reduce_into(
-            action, result._view.renumber(self.kept, self.array.shape))
+        Body(action, self.array.shape, roots,
+             result._view.renumber(self.kept, self.array.shape), home).run()
         return result
 
     def deliver(self, result: Any, out: Any) -> Any:
@@ -98,21 +120,17 @@ def _reduce(ufunc: np.ufunc, array: Any, axis: Any = 0,
         return NotImplemented
     if dtype is None and out[0] is not None:
         dtype = out[0].dtype
-    small = _shrink(array)
     mask = None
     if where is not True:
         check_assignable(np.shape(where), array.shape)
         mask = Operands([array, where]).values[1]
         np.asarray(stand_in(mask)).astype(bool, casting="safe")  # May raise.
-    probe = ufunc.reduce(small, axis, dtype, **initial,
-                         where=mask is None or small.astype(bool))
-    final = wide = to_dtype(probe.dtype)
-    action = _name_action(ufunc, final)
-    # NumPy's pairwise sums are more accurate than running ones of equal width.
-    if ufunc is np.add and final.kind in "fc":
-        wide = np.promote_types(final, np.float64)
-    elif final == np.float16:
-        wide = np.dtype(np.float32)
+    is_plain = not initial and (axis is None or type(axis) is int)
+    probe, wide, action = (_probe if is_plain else _probe.__wrapped__)(
+        ufunc, array.shape, array.dtype, axis,
+        None if dtype is None else np.dtype(dtype), mask is not None,
+        **initial)
+    final = to_dtype(probe.dtype)
 
     reduction = _Reduction(array, axis, keepdims)
     if array.size == 0:
@@ -125,8 +143,7 @@ def _reduce(ufunc: np.ufunc, array: Any, axis: Any = 0,
     if reduction.shape:
         result = reduction.run_into(action, home, roots, wide)
     else:
-        result, = Body(array.shape, [], roots, home,
-                       [wide.type(0)]).reduce(action, 1)
+        result, = Body(action, array.shape, roots, None, home, (wide,)).run()
     del node, home, roots
     if initial.get("initial") is not None:
         result = ufunc(result,
@@ -136,7 +153,8 @@ def _reduce(ufunc: np.ufunc, array: Any, axis: Any = 0,
 
 def _locate(ufunc: np.ufunc, array: Array, axis: Optional[int], out: Any,
             keepdims: bool) -> Any:
-    (np.argmin if ufunc is np.minimum else np.argmax)(_shrink(array), axis)
+    (np.argmin if ufunc is np.minimum else np.argmax)(
+        _shrink(array.shape, array.dtype), axis)
     action = _name_action(ufunc, array.dtype) + " location"
     reduction = _Reduction(array, axis, keepdims)
     if array.size == math.prod(reduction.shape):
@@ -146,9 +164,8 @@ def _locate(ufunc: np.ufunc, array: Array, axis: Optional[int], out: Any,
     if reduction.shape:
         result = reduction.run_into(action, home, [node], _INDEX)
     else:
-        slots = [array.dtype.type(0), *[_INDEX.type(0)] * array.ndim]
-        _, *place = Body(array.shape, [], [node], home, slots).reduce(
-            action, len(slots))
+        _, *place = Body(action, array.shape, [node], None, home,
+                         (array.dtype, *[_INDEX] * array.ndim)).run()
         result = np.ravel_multi_index(place[::-1], array.shape)
     return reduction.deliver(result, out)
 

@@ -75,13 +75,26 @@ def compile_kernel(kind: Kind, strategy: str) -> int:
                                       strategy)
 
 
-def run(kind: Kind, operands: Sequence[View], words: Any) -> None:
-    context = operands[0].storage.context
-    if library.hpfContextCall(context.get_handle(),
-                              compile_kernel(kind, _strategy), words):
-        context.fail()
-    for statements in _records:
-        statements.append(Statement(kind, operands))
+def is_recording() -> bool:
+    return bool(_records)
+
+
+class Kernel:
+    """Remembers the code of a kind, which takes long to hash."""
+
+    def __init__(self, kind: Kind) -> None:
+        self._kind = kind
+        self._code: dict[str, int] = {}
+
+    def run(self, operands: Sequence[View], words: Any) -> None:
+        context = operands[0].storage.context
+        if _strategy not in self._code:
+            self._code[_strategy] = compile_kernel(self._kind, _strategy)
+        if library.hpfContextCall(context.get_handle(), self._code[_strategy],
+                                  words):
+            context.fail()
+        for statements in _records:
+            statements.append(Statement(self._kind, operands))
 
 
 def pack(operands: Sequence[View]) -> bytes:
@@ -91,7 +104,7 @@ def pack(operands: Sequence[View]) -> bytes:
 def run_plain(action: str, operands: Sequence[View]) -> None:
     """Runs a statement without a region, whose target comes first."""
     operands[0].storage.prepare_write()
-    run(Kind(action, list_forms(operands)), operands, pack(operands))
+    Kernel(Kind(action, list_forms(operands))).run(operands, pack(operands))
 
 
 def list_forms(operands: Sequence[View]) -> Any:

@@ -8,6 +8,7 @@ import ctypes
 import math
 import weakref
 from contextlib import nullcontext
+from functools import cache
 from typing import Any, Optional, Sequence
 
 import numpy as np
@@ -26,7 +27,12 @@ def to_dtype(dtype: DTypeLike) -> DType:
     if given.char not in "?bBhHiIlLqQefdFD":
         raise TypeError(f"the dtype {given} is not supported; elements are "
                         "booleans, integers, floats up to float64, or complex")
-    return np.dtype(given.str[1:])
+    return _make_native(given)
+
+
+@cache
+def _make_native(dtype: DType) -> DType:
+    return np.dtype(dtype.str[1:])
 
 
 def _describe(extent: int, form: Optional[Format], ranks: int) -> Dimension:

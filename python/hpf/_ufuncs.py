@@ -4,6 +4,7 @@ NumPy decides types and raises exceptions: each ufunc is first called on empty
 arrays.
 """
 
+from operator import attrgetter
 from typing import Any, Optional, Sequence
 
 import numpy as np
@@ -20,6 +21,9 @@ from ._view import View
 _PREDICATES = {np.equal, np.not_equal, np.less, np.less_equal, np.greater,
                np.greater_equal, np.isnan, np.isinf, np.isfinite}
 BOOL = np.dtype(bool)
+# The types of the operands and of the result, for recent calls that fused.
+_fused_types: dict[tuple[Any, ...], tuple[DType, DType]] = {}
+_MAX_FUSED_TYPES = 1024
 
 
 class Operands:
@@ -33,9 +37,8 @@ class Operands:
         for array in given:
             check_context(self.context, array)
         # Results lie like the largest distributed operand.
-        self.guide: View = max(
-            (array._view for array in given),
-            key=lambda view: (any(view.get_dist()), view.size))
+        self.guide: View = max([array._view for array in given],
+                               key=attrgetter("weight"))
         self.values = [*map(self._adopt, inputs)]
         shapes = {x._shape for x in (*self.values, *outputs)
                   if isinstance(x, Array)}
@@ -110,12 +113,51 @@ def _call_on_wholes(ufunc: np.ufunc, inputs: Sequence[Any], where: Any,
     return ufunc(*wholes, where=where, **options)
 
 
+def _name_types(ufunc: np.ufunc, inputs: Sequence[Any], out: Sequence[Any],
+                where: Any) -> Optional[tuple[tuple[Any, ...], Array]]:
+    """All that the types of a call depend on, and the array that its result
+    would lie like. None unless its arrays have one shape and communicator, and
+    its scalars are Python's."""
+    key: list[Any] = [ufunc]
+    guide: Any = None
+    for value in *out, *inputs, where:
+        if type(value) is Array:
+            if guide is None:
+                guide = value
+            elif (value._shape != guide._shape
+                  or value._context is not guide._context):
+                return None
+            elif value._view.weight > guide._view.weight:
+                guide = value
+            key.append(value._dtype.char)
+        elif type(value) in (bool, int, float, complex):
+            key.append(repr(value))
+        else:
+            return None
+    return (tuple(key), guide) if guide._shape else None
+
+
+def _fuse(ufunc: np.ufunc, values: Sequence[Any], loop: DType,
+          result: DType) -> Node:
+    return Apply(ufunc.__name__, result,
+                 *[to_node(value, loop) for value in values])
+
+
 def _call(ufunc: np.ufunc, *inputs: Any, out: Sequence[Any] = (),
           where: Any = True, **options: Any) -> Any:
     if ufunc.signature:
         if ufunc not in handlers:
             return NotImplemented
         return handlers[ufunc](*inputs, *out, **options)
+    named = None if options else _name_types(ufunc, inputs, out, where)
+    if named and (types := _fused_types.get(named[0])):
+        node = _fuse(ufunc, inputs, *types)
+        if not out:
+            return defer(node, named[1]._shape, named[1]._view)
+        _expression.assign(out[0]._evaluate(), node,
+                           None if where is True else to_node(where, BOOL))
+        return out[0]
+
     outputs = [each for each in out if isinstance(each, Array)]
     if out and not outputs:
         return _call_on_wholes(ufunc, inputs, where, {"out": out, **options})
@@ -139,8 +181,11 @@ def _call(ufunc: np.ufunc, *inputs: Any, out: Sequence[Any] = (),
         results = _call_on_parts(ufunc, operands, dtypes, options)
         nodes: list[Node] = [Load(result._view) for result in results]
     else:
-        nodes = [Apply(ufunc.__name__, dtypes[0],
-                       *(to_node(value, loop) for value in values))]
+        if len(_fused_types) == _MAX_FUSED_TYPES:
+            _fused_types.clear()
+        if named:
+            _fused_types[named[0]] = loop, dtypes[0]
+        nodes = [_fuse(ufunc, values, loop, dtypes[0])]
         results = [*out] or [defer(nodes[0], operands.shape, operands.guide)]
     for number, output in enumerate(out):
         if output is not None:

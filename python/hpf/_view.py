@@ -3,6 +3,7 @@
 import math
 import operator
 import struct
+from functools import cached_property
 from typing import Any, Optional, Sequence
 
 import numpy as np
@@ -18,8 +19,6 @@ Axes = tuple[Optional[int], ...]
 class View:
     """An axis of the view that `axes` does not name repeats the elements."""
 
-    __slots__ = "storage", "subscripts", "axes", "shape", "size", "bounds"
-
     def __init__(self, storage: Storage, subscripts: Sequence[Subscript],
                  axes: Axes, shape: Shape) -> None:
         self.storage, self.subscripts = storage, tuple(subscripts)
@@ -29,6 +28,19 @@ class View:
                  for word in to_triplet(subscript)]
         # What a kernel reads.
         self.bounds = struct.pack(f"{len(words)}q", *words)
+        # The results of recent keys, by their text.
+        self.selections: dict[str, View] = {}
+
+    @cached_property
+    def name(self) -> bytes:
+        """Equal only for views that are alike in all, while both exist."""
+        return (f"{self.storage.dtype.char}{self.axes}{self.shape}".encode()
+                + self.storage.word + self.bounds)
+
+    @cached_property
+    def weight(self) -> tuple[bool, int]:
+        """A result lies like the operand with the most."""
+        return any(self.get_dist()), self.size
 
     @staticmethod
     def whole(storage: Storage) -> "View":
@@ -42,8 +54,9 @@ class View:
 
     def is_regular(self) -> bool:
         """Whether its axes are the storage's that it keeps, in their order."""
-        return [axis for axis in self.axes
-                if axis is not None] == [*range(len(self.shape))]
+        order = tuple(range(len(self.shape)))
+        return self.axes == order or order == tuple(
+            axis for axis in self.axes if axis is not None)
 
     def is_whole(self) -> bool:
         return self.covers_storage() and self.is_regular()

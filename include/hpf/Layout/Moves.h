@@ -43,6 +43,16 @@ std::span<const Move> takeLoop(std::span<const Move> &moves);
 /// Appends `move`, or lengthens the last move if `move` continues it.
 void append(Moves &moves, const Move &move);
 
+/// The same where moves come loop by loop, and `closeLoop` follows the last.
+void appendInOrder(Moves &moves, const Move &move);
+
+/// Ends the last loop. One whose laps merely continue a single move becomes a
+/// longer move.
+void closeLoop(Moves &moves);
+
+/// For each piece, the move from its partner's buffer to the own elements.
+Moves listPieces(const Pattern &pattern, int64_t elementBytes, int64_t ownUnit);
+
 /// Values of a partner's unit, which otherwise is the distance in bytes between
 /// two of its addresses: its elements are left out, follow each other in a
 /// buffer, or are all one value.

@@ -69,10 +69,14 @@ private:
   void runEither(Value fits, function_ref<void()> byVectors,
                  function_ref<void()> otherwise);
 
+  std::pair<Value, Value> compute(const Group &group);
   void update(const Group &group, bool bypassesCache = false);
   std::optional<Spacing> findSpacing();
   void updateByElements();
   void updateByVectors(const Line &line);
+  void updateAround(const Line &line, int64_t width,
+                    function_ref<void()> middle);
+  void updateShort(const Line &line, int64_t width);
   bool relaxesInPlace();
   void withWindows(const Line &line, IndexRange range,
                    function_ref<void(Windows &)> body);
@@ -214,17 +218,28 @@ void KernelBuilder::runEither(Value fits, function_ref<void()> byVectors,
 // Lines whose iterations each have an element to write
 //===----------------------------------------------------------------------===//
 
+/// What to store, and the mask to store it under or null.
+std::pair<Value, Value> KernelBuilder::compute(const Group &group) {
+  auto [values, mask] = groups.evaluate(group);
+  auto loadOld = [&] {
+    return groups.load(output, op.getValue().getType(), group);
+  };
+  if (combiner)
+    values = combiner->combine({loadOld()}, values);
+  if (!mask || hasCheapMasks || group.lanes == 0)
+    return {values[0], mask};
+  return {arith::SelectOp::create(emitter, mask, values[0], loadOld()),
+          nullptr};
+}
+
 void KernelBuilder::update(const Group &group, bool bypassesCache) {
   if (combiner && group.lanes == 0) {
     Index address = groups.locate(output, group);
     combiner->store(accumulate(combiner->load(address), group), address);
     return;
   }
-  auto [values, mask] = groups.evaluate(group);
-  if (combiner)
-    values = combiner->combine(
-        {groups.load(output, op.getValue().getType(), group)}, values);
-  groups.store(values[0], mask, group, bypassesCache);
+  auto [value, mask] = compute(group);
+  groups.store(value, mask, group, bypassesCache);
 }
 
 /// Its count exceeds every line if the box has no short common stride.
@@ -352,6 +367,29 @@ void KernelBuilder::updateCached(const Line &line, IndexRange range) {
   });
 }
 
+/// Updates the first and the last `width` iterations, which may overlap each
+/// other and those of `middle`. They are computed first and stored last.
+void KernelBuilder::updateAround(const Line &line, int64_t width,
+                                 function_ref<void()> middle) {
+  std::array<Group, 2> ends = {
+      {{line, emitter.constant(0), width}, {line, line.count - width, width}}};
+  std::array values = {compute(ends[0]), compute(ends[1])};
+  middle();
+  for (auto [end, result] : llvm::zip_equal(ends, values))
+    groups.store(result.first, result.second, end, /*bypassesCache=*/false);
+}
+
+/// The line has fewer than twice `width` iterations.
+void KernelBuilder::updateShort(const Line &line, int64_t width) {
+  constexpr int64_t kFewestLanes = 8;
+  if (width < kFewestLanes)
+    return repeat({emitter.constant(0), line.count}, 1,
+                  [&](Index position) { update({line, position}); });
+  emitter.ifThen(
+      line.count > width - 1, [&] { updateAround(line, width, [] {}); },
+      [&] { updateShort(line, width / 2); });
+}
+
 void KernelBuilder::updateByVectors(const Line &line) {
   // A long line gets a head, after which no store spans two cache lines.
   constexpr int64_t kLongVectors = 4;
@@ -374,16 +412,21 @@ void KernelBuilder::updateByVectors(const Line &line) {
     });
   };
 
-  updateSome(emitter.constant(0), head);
-  if (combiner || op.getMask()) {
-    updateMiddle(/*bypassesCache=*/false);
-  } else {
+  auto updateWhole = [&] {
+    if (combiner || op.getMask())
+      return updateMiddle(/*bypassesCache=*/false);
     Index bypassesCache = box.record.field(offsetof(Box, bypassesCache));
     emitter.ifThen(
         groups.both(isLong, isUnequal(bypassesCache, 0)),
         [&] { updateMiddle(/*bypassesCache=*/true); },
         [&] { updateMiddle(/*bypassesCache=*/false); });
-  }
+  };
+  if (!hasCheapMasks)
+    return emitter.ifThen(
+        line.count > lanes - 1, [&] { updateAround(line, lanes, updateWhole); },
+        [&] { updateShort(line, lanes / 2); });
+  updateSome(emitter.constant(0), head);
+  updateWhole();
   updateSome(tail, line.count);
 }
 
