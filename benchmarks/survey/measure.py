@@ -36,7 +36,8 @@ class Oracle:
                   for name, array in case.arrays.items()}
         self.before = {name: names[name][places[name]] for name in names}
         names |= {"np": np, "total": make_scalar(case)[0]}
-        exec(case.in_numpy(), names)
+        # NumPy 1.24 overlooks an overlap of vectors with different strides.
+        exec(case.in_numpy() + ".copy()" * (case.kind == "overlap"), names)
         self.after, self.total = names["a"][places["a"]], names["total"]
 
     def time(self, method: Method, names: str) -> float:

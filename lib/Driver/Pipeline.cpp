@@ -69,6 +69,8 @@ void hpf::buildLoweringPipeline(OpPassManager &manager,
                                 const StencilOptions &stencils) {
   buildStatementPipeline(manager, loops);
   if (stencils.optimize) {
+    // Equal subscripts are then equal values, and show no offset.
+    manager.addPass(createCSEPass());
     manager.addPass(createFusePass({stencils.remarks}));
     manager.addPass(createFormStencilsPass({stencils.remarks}));
     manager.addPass(createExpireHalosPass());

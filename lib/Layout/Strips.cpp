@@ -169,6 +169,13 @@ void Nest::assign(std::span<const Strip *const> strips, size_t streamCount) {
       loops.erase(loops.begin() + static_cast<ptrdiff_t>(outer));
     }
   }
+  // A small box costs more to start than to run, so it takes the longest loop.
+  constexpr int64_t kSmallBox = 64;
+  if (loops.size() > 2 && loops[0].count * loops[1].count < kSmallBox) {
+    auto longest = std::ranges::max_element(loops.begin() + 1, loops.end(), {},
+                                            &Loop::count);
+    std::rotate(loops.begin() + 1, longest, longest + 1);
+  }
   if (loops.size() < 2)
     loops.resize(2, {1, std::vector<int64_t>(streamCount)});
 

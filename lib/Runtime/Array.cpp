@@ -3,7 +3,6 @@
 #include "Array.h"
 
 #include "Context.h"
-#include "Memory.h"
 #include "Node.h"
 #include "hpf/Runtime/Parts.h"
 
@@ -168,6 +167,13 @@ static std::unique_ptr<Array> layOut(const char *site, int64_t elementBytes,
   return array;
 }
 
+bool Array::allocatePrivately(int64_t bytes) {
+  storage = Storage::Private;
+  block.bytes = bytes;
+  data = context->privatePool.allocate(bytes);
+  return data != nullptr;
+}
+
 static bool allocate(const char *site, Array &array) {
   // More than any machine has, yet small enough to add up over a node.
   constexpr int64_t kMaxBytes = int64_t{1} << 56;
@@ -186,9 +192,7 @@ static bool allocate(const char *site, Array &array) {
       return true;
     }
 
-  array.storage = Array::Storage::Private;
-  array.data = allocateElements(bytes);
-  if (!array.data)
+  if (!array.allocatePrivately(bytes))
     context.raise(site, message("rank ", context.getRank(),
                                 " cannot allocate its ", elements,
                                 " elements of ", array.elementBytes, " bytes"));
@@ -265,7 +269,7 @@ void hpfArrayFree(Descriptor *descriptor) {
   if (array->storage == Array::Storage::Pooled)
     array->context->transport->getNode()->getPool().free(array->block);
   else if (array->storage == Array::Storage::Private)
-    std::free(array->data);
+    array->context->privatePool.free(array->data, array->block.bytes);
   delete array;
 }
 

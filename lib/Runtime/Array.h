@@ -41,6 +41,9 @@ struct Array : Descriptor {
   /// Whether this rank's storage of the two may have a byte in common.
   bool mayAlias(const Array &other) const;
 
+  /// Gives it storage that no other rank reads. Fails if there is no memory.
+  bool allocatePrivately(int64_t bytes);
+
   /// Copies the span to `buffer`, and returns what stands for `data` there.
   char *copySpan(char *buffer) const;
 
@@ -55,6 +58,7 @@ struct Array : Descriptor {
   /// Null until a stencil uses the array.
   std::shared_ptr<Halo> halo;
   Storage storage = Storage::Callers;
+  /// Private storage has only its size here.
   SharedPool::Block block;
   /// Unless it is null, only these iterations have storage, and an assignment
   /// to or from the array leaves out the others.

@@ -27,6 +27,7 @@ add_library(HPFRuntime STATIC
   Node.cpp
   PlanCache.cpp
   Play.cpp
+  PrivatePool.cpp
   Settings.cpp
   SharedPool.cpp
   Side.cpp

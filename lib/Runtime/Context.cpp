@@ -86,6 +86,7 @@ void Context::failToAllocate(const char *site, const std::string &what) {
 }
 
 void Context::shrink() {
+  privatePool.shrinkTo(0);
   plans.clear();
   exchange = std::make_unique<Exchange>(*this);
   computation = std::make_unique<Computation>(*this);

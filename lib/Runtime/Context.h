@@ -4,6 +4,7 @@
 #define HPF_LIB_RUNTIME_CONTEXT_H
 
 #include "PlanCache.h"
+#include "PrivatePool.h"
 #include "Statistics.h"
 #include "hpf/Layout/Message.h"
 
@@ -71,6 +72,7 @@ public:
   const std::unique_ptr<Transport> transport;
   const Settings settings;
   Meter meter;
+  PrivatePool privatePool;
   PlanCache plans{meter};
   /// Since the host last took them.
   HpfCosts costs = {};

@@ -126,7 +126,7 @@ void SharedPool::releaseIdleSegments() {
 bool SharedPool::grow(int64_t bytes) {
   // Small arrays share segments, which double up to this size.
   constexpr int64_t kSmallestPart = int64_t{256} << 10;
-  constexpr int64_t kDoublings = 5;
+  constexpr int64_t kDoublings = 3;
   int64_t room = limit;
   int64_t segments = 0;
   for (const Arena &arena : arenas)

@@ -134,7 +134,8 @@ Value CallbackBuilder::getPart(Value complex, int64_t position) {
 
 Value CallbackBuilder::makeComplex(Type type, Value real, Value imaginary) {
   Value complex = LLVM::PoisonOp::create(*this, type);
-  complex = LLVM::InsertValueOp::create(*this, complex, real, int64_t{0});
+  complex = LLVM::InsertValueOp::create(*this, complex, real,
+                                        getDenseI64ArrayAttr({0}));
   return LLVM::InsertValueOp::create(*this, complex, imaginary, int64_t{1});
 }
 

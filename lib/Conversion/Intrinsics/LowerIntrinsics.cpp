@@ -170,8 +170,9 @@ void Lowering::lower(EOShiftOp op) {
 
 void Lowering::lower(MatmulOp op) {
   using runtime::LocalProduct;
-  static_assert(llvm::to_underlying(LocalProduct::Update::Subtract) ==
-                llvm::to_underlying(ProductUpdate::Subtract));
+  static_assert(
+      std::cmp_equal(std::to_underlying(LocalProduct::Update::Subtract),
+                     std::to_underlying(ProductUpdate::Subtract)));
   Type element = op.getTarget().getType().getElementType();
   Form matrix(2, element);
   Value assignMatrix = op.getTargetSubscripts().getSectionRank() == 1

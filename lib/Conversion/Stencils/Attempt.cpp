@@ -281,11 +281,18 @@ LogicalResult Attempt::addStatement(Operation *op) {
 }
 
 bool Attempt::hasOffsets() const {
-  return llvm::any_of(statements, [](const Statement &statement) {
-    const Access &target = statement.operands.front().access;
+  auto isOffset = [&](const Operand &operand, const Access &target) {
+    Access input(target.array, operand.access.subscripts);
+    // Outside a loop over time, a halo saves nothing on another row or plane.
+    for (auto [own, wanted] :
+         llvm::zip_equal(input.subscripts, target.subscripts))
+      if (!loop && wanted.isScalar)
+        own = wanted;
+    return !llvm::all_of(operand.shifts, isZeroInteger) || input != target;
+  };
+  return llvm::any_of(statements, [&](const Statement &statement) {
     return llvm::any_of(statement.operands, [&](const Operand &operand) {
-      return !llvm::all_of(operand.shifts, isZeroInteger) ||
-             Access(target.array, operand.access.subscripts) != target;
+      return isOffset(operand, statement.operands.front().access);
     });
   });
 }

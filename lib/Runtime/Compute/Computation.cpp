@@ -34,33 +34,68 @@ bool Computation::recurs(PlanCache::Key words) {
   return false;
 }
 
-ComputePlan *Computation::findPlan() {
-  constexpr size_t kMostWordsPerOperand = 2 + 4 * kMaxRank;
+/// Whether the subscript only moves the operand within each rank's storage.
+static bool onlyMoves(const Subscript &subscript, const Dimension &dimension) {
+  return subscript.isScalar && dimension.processors == 1 &&
+         subscript.lower >= 0 && subscript.lower < dimension.extent;
+}
+
+/// What decides whether the two select a common index, beyond their triplets.
+static int64_t relate(const Subscript &input, const Subscript &target) {
+  if (input.isScalar && target.isScalar)
+    return input.lower == target.lower;
+  return input.isScalar ? input.lower : target.lower;
+}
+
+/// Statements that differ only in such subscripts, as in a loop over columns,
+/// share a plan. What those add to each operand's address goes to `shifts`.
+PlanCache::Key Computation::makeKey() {
+  constexpr size_t kMostWordsPerOperand = 2 + 5 * kMaxRank;
+  constexpr int64_t kScalar = -1;
+  constexpr int64_t kShift = -2;
   std::span operands(request->operands, request->operandCount);
+  const ComputeOperand &written = getWritten();
   key.resize(std::max(key.size(), 2 + operands.size() * kMostWordsPerOperand));
+  shifts.resize(std::max(shifts.size(), operands.size()));
   int64_t *word = key.data();
   *word++ = request->usedIterations;
   *word++ = request->partialBytes;
-  for (const ComputeOperand &operand : operands) {
+  for (auto [operand, shift] : std::views::zip(operands, shifts)) {
     const auto &array = *static_cast<const Array *>(operand.array);
     *word++ = array.context == &context ? array.layoutId : 0;
-    *word++ = static_cast<int64_t>(operand.role) |
+    *word++ = std::to_underlying(operand.role) |
               int64_t{array.storage == Array::Storage::Callers} << 2 |
               int64_t{&array == operands.front().array} << 3 |
               int64_t{&array == operands.back().array} << 4;
+    shift = 0;
     const int64_t *axis = operand.axes;
-    for (const Subscript &subscript :
-         std::span(operand.subscripts, array.rank)) {
+    for (int64_t index = 0; index < array.rank; ++index) {
+      const Subscript &subscript = operand.subscripts[index];
+      const LocalDimension &local = array.dimensions[index];
+      if (&array == written.array && &operand != &written)
+        *word++ = relate(subscript, written.subscripts[index]);
+      if (onlyMoves(subscript, local.layout)) {
+        shift += subscript.lower * local.localStride * array.elementBytes;
+        *word++ = kShift;
+        continue;
+      }
+      *word++ = subscript.isScalar ? kScalar : *axis++;
       *word++ = subscript.lower;
       *word++ = subscript.upper;
       *word++ = subscript.stride;
-      *word++ = subscript.isScalar ? -1 : *axis++;
     }
   }
-  PlanCache::Key words(key.data(), word);
+  return {key.data(), word};
+}
+
+ComputePlan *Computation::findPlan() {
+  PlanCache::Key words = makeKey();
   auto *cached = context.plans.get<ComputePlan>(words, [&] {
     passingPlan.reset();
     auto created = ComputePlan::create(site, context, *request);
+    if (created)
+      for (auto &[operand, offset] : created->residents)
+        offset -= shifts[operand];
     // Bounds often change on each execution, as in LU. Filling the cache with
     // such plans would cost more than making them.
     if (created && created->inputs.empty() && !created->results &&
@@ -81,8 +116,7 @@ char *Computation::allocate(int64_t bytes) {
 
 void Computation::locateOperands() {
   std::span operands(request->operands, request->operandCount);
-  const ComputeOperand &target =
-      request->partialBytes == 0 ? operands.front() : operands.back();
+  const ComputeOperand &target = getWritten();
   const auto &written = *static_cast<const Array *>(target.array);
   arrays.clear();
   for (const ComputeOperand &operand : operands) {
@@ -101,7 +135,7 @@ void Computation::locateOperands() {
   origins.assign(plan->streamCount, 0);
   streams.resize(plan->streamCount);
   for (auto [operand, offset] : plan->residents)
-    origins[operand] = toWord(arrays[operand]->data) + offset;
+    origins[operand] = toWord(arrays[operand]->data) + offset + shifts[operand];
   inputMemory.clear();
   for (const ComputePlan::Buffer &input : plan->inputs)
     inputMemory.push_back(allocate(input.capacity * input.array->elementBytes));
@@ -196,8 +230,8 @@ bool Computation::fetch() {
 void Computation::startOnlyBox() {
   Stream *only = plan->onlyStreams.data();
   for (auto [operand, offset] : plan->residents)
-    only[operand].start =
-        toWord(request->operands[operand].array->data) + offset;
+    only[operand].start = toWord(request->operands[operand].array->data) +
+                          offset + shifts[operand];
   if (request->partialBytes != 0)
     only[request->operandCount].start = toWord(clearPartials());
   step.box = plan->onlyBox;

@@ -38,6 +38,12 @@ private:
 
   /// Records `words`, and returns whether they were probably recorded before.
   bool recurs(PlanCache::Key words);
+  /// The target, if there is one.
+  const ComputeOperand &getWritten() const {
+    return request
+        ->operands[request->partialBytes == 0 ? 0 : request->operandCount - 1];
+  }
+  PlanCache::Key makeKey();
   ComputePlan *findPlan();
   char *allocate(int64_t bytes);
   void locateOperands();
@@ -68,6 +74,7 @@ private:
   const ComputeRequest *request = nullptr;
   ComputePlan *plan = nullptr;
   std::vector<int64_t> key;
+  std::vector<int64_t> shifts;
   /// Owns `plan` if the cache does not.
   std::unique_ptr<ComputePlan> passingPlan;
   /// The hashes of recent keys.

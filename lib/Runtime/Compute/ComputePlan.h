@@ -54,7 +54,7 @@ struct ComputePlan final : Plan {
   /// An operand that is read or written where it is.
   struct Resident {
     int64_t operand;
-    /// What the scalar subscripts add to its address.
+    /// What the scalar subscripts add to its address, less its shift.
     int64_t offset;
   };
 

@@ -102,12 +102,10 @@ void Stencil::addScratchArrays() {
     auto *scratch = new Array(*fields[field.array]);
     scratch->dimensions = scratch->dimensionsOn(context.getRank());
     const LocalDimension &last = scratch->dimensions[scratch->rank - 1];
-    scratch->data = allocateElements(last.localStride * last.localExtent *
-                                     scratch->elementBytes);
-    scratch->storage = Array::Storage::Private;
     scratch->halo = nullptr;
     scratchArrays.emplace_back(scratch, hpfArrayFree);
-    if (!scratch->data)
+    if (!scratch->allocatePrivately(last.localStride * last.localExtent *
+                                    scratch->elementBytes))
       context.failToAllocate(site,
                              "a copy of the target, which the inputs overlap");
     fields.push_back(scratch);

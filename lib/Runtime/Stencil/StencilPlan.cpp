@@ -33,7 +33,7 @@ public:
 
 private:
   bool pays(const Pass &pass) const;
-  Offsets chooseTile() const;
+  Offsets chooseTile(bool repeats) const;
   std::optional<HaloShape> shapeHalo(const Pass &pass, int64_t field) const;
 
   int64_t getBlockLength(int64_t axis) const {
@@ -95,7 +95,7 @@ int64_t Planner::chooseLength(int64_t start, int64_t limit) const {
               lengths.begin());
 }
 
-Offsets Planner::chooseTile() const {
+Offsets Planner::chooseTile(bool repeats) const {
   // A line is long enough for its ends not to count. In one dimension a tile
   // fits the first cache, and otherwise the second.
   constexpr int64_t kLineBytes = 32 << 10;
@@ -107,8 +107,12 @@ Offsets Planner::chooseTile() const {
   for (int64_t axis = 0; axis < cycle.getRank(); ++axis) {
     auto even = static_cast<int64_t>(
         std::pow(points, 1.0 / static_cast<double>(cycle.getRank() - axis)));
+    // A pass that meets each point once waits for memory, which whole lines
+    // keep streaming.
+    int64_t lineBytes =
+        repeats || cycle.getRank() == 1 ? kLineBytes : kTileBytes;
     int64_t most =
-        axis == 0 && bytes == kTileBytes ? kLineBytes / pointBytes : even;
+        axis == 0 && bytes == kTileBytes ? lineBytes / pointBytes : even;
     int64_t length = getBlockLength(axis);
     if (length > most)
       tile[axis] = std::max<int64_t>(most, 1);
@@ -156,7 +160,7 @@ StencilPlan::PlannedPass Planner::plan(int64_t start, int64_t length) const {
       planned.targets.push_back(field);
   }
   if (length > 1)
-    planned.tile = chooseTile();
+    planned.tile = chooseTile(length > std::ssize(cycle.stages));
   return planned;
 }
 

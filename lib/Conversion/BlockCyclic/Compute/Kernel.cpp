@@ -74,8 +74,8 @@ private:
   std::optional<Spacing> findSpacing();
   void updateByElements();
   void updateByVectors(const Line &line);
-  void updateAround(const Line &line, int64_t width,
-                    function_ref<void()> middle);
+  void updatePair(const Line &line, IndexRange range, int64_t width);
+  void updateMiddle(const Line &line, IndexRange range, Value isLong);
   void updateShort(const Line &line, int64_t width);
   bool relaxesInPlace();
   void withWindows(const Line &line, IndexRange range,
@@ -367,16 +367,15 @@ void KernelBuilder::updateCached(const Line &line, IndexRange range) {
   });
 }
 
-/// Updates the first and the last `width` iterations, which may overlap each
-/// other and those of `middle`. They are computed first and stored last.
-void KernelBuilder::updateAround(const Line &line, int64_t width,
-                                 function_ref<void()> middle) {
-  std::array<Group, 2> ends = {
-      {{line, emitter.constant(0), width}, {line, line.count - width, width}}};
-  std::array values = {compute(ends[0]), compute(ends[1])};
-  middle();
-  for (auto [end, result] : llvm::zip_equal(ends, values))
-    groups.store(result.first, result.second, end, /*bypassesCache=*/false);
+/// Updates from `width` to twice as many iterations by two vectors. These may
+/// overlap, so both are computed before either is stored.
+void KernelBuilder::updatePair(const Line &line, IndexRange range,
+                               int64_t width) {
+  std::array<Group, 2> pair = {
+      {{line, range.begin, width}, {line, range.end - width, width}}};
+  std::array values = {compute(pair[0]), compute(pair[1])};
+  for (auto [group, result] : llvm::zip_equal(pair, values))
+    groups.store(result.first, result.second, group, /*bypassesCache=*/false);
 }
 
 /// The line has fewer than twice `width` iterations.
@@ -386,13 +385,29 @@ void KernelBuilder::updateShort(const Line &line, int64_t width) {
     return repeat({emitter.constant(0), line.count}, 1,
                   [&](Index position) { update({line, position}); });
   emitter.ifThen(
-      line.count > width - 1, [&] { updateAround(line, width, [] {}); },
-      [&] { updateShort(line, width / 2); });
+      line.count < width, [&] { updateShort(line, width / 2); },
+      [&] { updatePair(line, {emitter.constant(0), line.count}, width); });
+}
+
+void KernelBuilder::updateMiddle(const Line &line, IndexRange range,
+                                 Value isLong) {
+  if (combiner || op.getMask())
+    return updateCached(line, range);
+  Index bypassesCache = box.record.field(offsetof(Box, bypassesCache));
+  emitter.ifThen(
+      groups.both(isLong, isUnequal(bypassesCache, 0)),
+      [&] {
+        repeat(range, lanes, [&](Index position) {
+          update({line, position, lanes}, /*bypassesCache=*/true);
+        });
+      },
+      [&] { updateCached(line, range); });
 }
 
 void KernelBuilder::updateByVectors(const Line &line) {
   // A long line gets a head, after which no store spans two cache lines.
   constexpr int64_t kLongVectors = 4;
+  Index zero = emitter.constant(0);
   Value isLong = line.count > kLongVectors * lanes;
   Index head = emitter.select(
       isLong, -line.starts[output] % (lanes * outputBytes) / outputBytes, 0);
@@ -400,34 +415,34 @@ void KernelBuilder::updateByVectors(const Line &line) {
   if (relaxesInPlace())
     return relax(line, head, tail);
 
-  auto updateSome = [&](Index begin, Index end) {
-    emitter.ifThen(begin < end,
-                   [&] { update(groups.someLanes(line, begin, end, lanes)); });
-  };
-  auto updateMiddle = [&](bool bypassesCache) {
-    if (!bypassesCache)
-      return updateCached(line, {head, tail});
-    repeat({head, tail}, lanes, [&](Index position) {
-      update({line, position, lanes}, bypassesCache);
+  if (hasCheapMasks) {
+    auto updateSome = [&](Index begin, Index end) {
+      emitter.ifThen(begin < end, [&] {
+        update(groups.someLanes(line, begin, end, lanes));
+      });
+    };
+    updateSome(zero, head);
+    updateMiddle(line, {head, tail}, isLong);
+    return updateSome(tail, line.count);
+  }
+
+  // Otherwise the head and the tail each take a whole vector with them.
+  auto updateWithPairs = [&] {
+    Value hasHead = head > 0;
+    IndexRange middle = {emitter.select(hasHead, head + lanes, 0),
+                         tail - lanes};
+    updateMiddle(line, middle, isLong);
+    repeat({zero, emitter.select(hasHead, 2, 1)}, 1, [&](Index end) {
+      Value isTail = isEqual(end, 0);
+      updatePair(line,
+                 {emitter.select(isTail, middle.end, 0),
+                  emitter.select(isTail, line.count, middle.begin)},
+                 lanes);
     });
   };
-
-  auto updateWhole = [&] {
-    if (combiner || op.getMask())
-      return updateMiddle(/*bypassesCache=*/false);
-    Index bypassesCache = box.record.field(offsetof(Box, bypassesCache));
-    emitter.ifThen(
-        groups.both(isLong, isUnequal(bypassesCache, 0)),
-        [&] { updateMiddle(/*bypassesCache=*/true); },
-        [&] { updateMiddle(/*bypassesCache=*/false); });
-  };
-  if (!hasCheapMasks)
-    return emitter.ifThen(
-        line.count > lanes - 1, [&] { updateAround(line, lanes, updateWhole); },
-        [&] { updateShort(line, lanes / 2); });
-  updateSome(emitter.constant(0), head);
-  updateWhole();
-  updateSome(tail, line.count);
+  emitter.ifThen(
+      line.count < lanes, [&] { updateShort(line, lanes / 2); },
+      updateWithPairs);
 }
 
 void KernelBuilder::updateAll() {
