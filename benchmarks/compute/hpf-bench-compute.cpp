@@ -9,6 +9,7 @@
 
 #include <array>
 #include <functional>
+#include <print>
 #include <span>
 
 using namespace hpf;
@@ -211,8 +212,8 @@ int main(int argc, char **argv) {
     if (getWorldRank() != 0)
       continue;
     for (double figure : figures)
-      std::printf("%.6g ", figure);
-    std::puts("");
+      std::print("{} ", figure);
+    std::println();
   }
   MPI_Finalize();
 }

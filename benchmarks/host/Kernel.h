@@ -10,10 +10,10 @@
 
 #include "hpf/Runtime/ABI.h"
 
-#include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <istream>
+#include <print>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,7 +22,7 @@ namespace hpf::host {
 
 /// Ends this process, upon which `mpirun` ends the others.
 [[noreturn]] inline void fail(const std::string &message) {
-  std::fprintf(stderr, "error: %s\n", message.c_str());
+  std::println(stderr, "error: {}", message);
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <print>
 #include <span>
 #include <sys/mman.h>
 
@@ -42,7 +43,7 @@ static void compare(int64_t repeats, const std::function<void()> &prepare,
   }
   if (hpfRank() == 0)
     for (Samples &samples : times)
-      std::printf("%g\n", samples.getMedian());
+      std::println("{}", samples.getMedian());
 }
 
 namespace {

@@ -9,13 +9,14 @@
 
 #include <fstream>
 #include <mpi.h>
+#include <print>
 
 using namespace hpf::host;
 
 static void print(const Figures &figures) {
   char separator = '{';
   for (const auto &[name, value] : figures) {
-    std::printf("%c\"%s\": %.12g", separator, name.c_str(), value);
+    std::print("{}\"{}\": {}", separator, name, value);
     separator = ',';
   }
   std::puts("}");

@@ -18,6 +18,7 @@
 #ifdef HPF_HAS_COSTA
 #include <costa/grid2grid/transform.hpp>
 #include <costa/layout.hpp>
+#include <print>
 #endif
 
 using namespace hpf::host;
@@ -198,8 +199,8 @@ int main(int argc, char **argv) {
     if (getWorldRank() != 0)
       continue;
     for (const auto &[name, median] : figures)
-      std::printf("%s=%.6g ", name.c_str(), median);
-    std::puts("");
+      std::print("{}={} ", name, median);
+    std::println();
   }
   MPI_Finalize();
 }

@@ -14,6 +14,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <print>
 #include <span>
 #include <sstream>
 #include <sys/mman.h>
@@ -152,7 +153,7 @@ static void printMost(double own) {
   MPI_Reduce(&own, &most, 1, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank == 0)
-    std::printf("%.9g\n", most);
+    std::println("{}", most);
 }
 
 static int64_t getPeakBytes() {

@@ -1,6 +1,7 @@
 //===- LinkWarnings.cpp - Warnings that depend on other files -------------===//
 
 #include "hpf/Driver/LinkWarnings.h"
+#include "hpf/Frontend/LinkWarnings.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Endian.h"

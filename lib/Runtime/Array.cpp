@@ -281,7 +281,7 @@ static Problem checkPart(const Array &array, int64_t holder,
                          const PerDimension<int64_t> &extents) {
   PerDimension<LocalDimension> dimensions = array.dimensionsOn(holder);
   std::span part = std::span(dimensions).first(array.rank);
-  if (std::ranges::count(part, 0, &LocalDimension::localExtent) != 0)
+  if (std::ranges::contains(part, 0, &LocalDimension::localExtent))
     return std::nullopt;
   for (int64_t index = 0; index < array.rank; ++index)
     if (extents[index] != part[index].localExtent)

@@ -4,8 +4,8 @@
 
 #include "Context.h"
 
-#include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <thread>
 
 using namespace hpf;
@@ -47,7 +47,7 @@ static bool doAllRanksFail(MPI_Comm failures) {
   int rank = 0;
   MPI_Comm_rank(failures, &rank);
   if (rank == 0 || !haveAllFailed)
-    std::fprintf(stderr, "%s\n", message);
+    std::println(stderr, "{}", message);
   if (!haveAllFailed)
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
   MPI_Finalize();

@@ -3,9 +3,8 @@
 #include "Statistics.h"
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
 #include <cstring>
+#include <print>
 #include <vector>
 
 using namespace hpf;
@@ -52,25 +51,24 @@ struct Row {
 static void print(std::vector<Row> rows, int64_t numRanks) {
   std::ranges::sort(
       rows, {}, [](const Row &row) { return std::tie(row.order, row.site); });
-  std::fprintf(
-      stderr,
-      "hpf statistics for %" PRId64 " ranks (times in milliseconds, "
-      "the mean of the ranks)\n%10s %10s %13s %14s %14s %9s %10s  %s\n",
-      numRanks, "executions", "sharable", "non-sharable", "communication",
-      "bytes", "messages", "imbalance", "statement");
+  std::println(stderr,
+               "hpf statistics for {} ranks (times in milliseconds, the mean "
+               "of the ranks)",
+               numRanks);
+  std::println(stderr, "{:>10} {:>10} {:>13} {:>14} {:>14} {:>9} {:>10}  {}",
+               "executions", "sharable", "non-sharable", "communication",
+               "bytes", "messages", "imbalance", "statement");
   auto ranks = static_cast<double>(numRanks);
   for (const Row &row : rows) {
     double imbalance = row.sum.elements == 0
                            ? 1
                            : static_cast<double>(row.mostElements) * ranks /
                                  static_cast<double>(row.sum.elements);
-    std::fprintf(stderr,
-                 "%10" PRId64 " %10.3f %13.3f %14.3f %14" PRId64 " %9" PRId64
-                 " %10.2f  %s\n",
-                 row.executions, row.sum.sharable * 1e3 / ranks,
-                 row.sum.nonSharable * 1e3 / ranks,
-                 row.sum.communication * 1e3 / ranks, row.sum.bytes,
-                 row.sum.messages, imbalance, row.site.c_str());
+    std::println(
+        stderr, "{:10} {:10.3f} {:13.3f} {:14.3f} {:14} {:9} {:10.2f}  {}",
+        row.executions, row.sum.sharable * 1e3 / ranks,
+        row.sum.nonSharable * 1e3 / ranks, row.sum.communication * 1e3 / ranks,
+        row.sum.bytes, row.sum.messages, imbalance, row.site);
   }
 }
 

@@ -12,7 +12,7 @@
 #include "../Runtime/Context.h"
 #include "Host.h"
 
-#include <cstdio>
+#include <print>
 
 using namespace hpf;
 using namespace hpf::runtime;
@@ -42,7 +42,7 @@ static void refuseForeignMPI() {
 }
 
 static void endAllRanks(const char *message, void *) {
-  std::fprintf(stderr, "%s\n", message);
+  std::println(stderr, "{}", message);
   MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 

@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
+#include <print>
 
 using namespace hpf;
 using namespace hpf::layout;
@@ -147,7 +147,7 @@ Problem Census::checkAgreement(int operand, char name) const {
                        " on another");
     }
   if (std::ssize(getRanks(operand)) > processes ||
-      std::ranges::count(getRanks(operand), kAbsent) != 0)
+      std::ranges::contains(getRanks(operand), kAbsent))
     return message(kPrefix, "ICTXT lacks a process of the grid of ", name);
   return std::nullopt;
 }
@@ -170,7 +170,7 @@ Submatrix Census::complete(int operand, const Operand &own) const {
 [[noreturn]] static void stop(const char *routine, const Problem &problem,
                               MPI_Comm communicator) {
   if (problem)
-    std::fprintf(stderr, "%s:%s\n", routine, problem->c_str());
+    std::println(stderr, "{}:{}", routine, *problem);
   // The first process to leave has the others killed.
   if (communicator != MPI_COMM_NULL)
     MPI_Barrier(communicator);

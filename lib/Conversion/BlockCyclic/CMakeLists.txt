@@ -9,9 +9,11 @@ add_hpf_library(HPFBlockCyclic
   Auto/Kernels.cpp
   Compute/Combiner.cpp
   Compute/Expression.cpp
+  Compute/Folds.cpp
   Compute/Groups.cpp
   Compute/Kernel.cpp
   Compute/LowerCompute.cpp
+  Compute/Updates.cpp
   Compute/Windows.cpp
   LinearAlgebraic/Frame.cpp
   LinearAlgebraic/IBM.cpp

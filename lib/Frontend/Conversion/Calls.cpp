@@ -9,7 +9,7 @@
 #include "Steps.h"
 #include "Warnings.h"
 
-#include "hpf/Driver/LinkWarnings.h"
+#include "hpf/Frontend/LinkWarnings.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 

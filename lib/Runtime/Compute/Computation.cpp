@@ -204,7 +204,8 @@ bool Computation::fetch() {
   auto hasMoved = [&](std::pair<int64_t, int64_t> triplet) {
     const ComputePlan::Axis *axis = &plan->axes[triplet.second];
     return axis->rounds.size() > 1 &&
-           std::ranges::count(std::span(plan->loops).first(movedLoops), axis);
+           std::ranges::contains(std::span(plan->loops).first(movedLoops),
+                                 axis);
   };
   for (; nextInput < plan->inputs.size(); ++nextInput) {
     ComputePlan::Buffer &input = plan->inputs[nextInput];

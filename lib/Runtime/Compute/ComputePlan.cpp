@@ -107,7 +107,7 @@ public:
 private:
   bool reduces() const { return request.partialBytes != 0; }
   bool isKept(int64_t axis) const {
-    return target && std::ranges::count(target->axes, axis) != 0;
+    return target && std::ranges::contains(target->axes, axis);
   }
   bool overlapsTarget(const Access &input) const {
     return target && &input.array == &target->array &&

@@ -155,7 +155,8 @@ std::vector<int64_t> runtime::listPeers(const Access &home,
   int64_t rank = home.array.context->getRank();
   std::vector<int64_t> peers = {rank};
   for (const Spread &own : listSpreads(home)) {
-    if (!own.axis || !own.gridAxis || std::ranges::count(kept.axes, *own.axis))
+    if (!own.axis || !own.gridAxis ||
+        std::ranges::contains(kept.axes, *own.axis))
       continue;
     // Later coordinates hold no cell of the template, and so no buffer.
     const TemplateAxis &axis =

@@ -69,7 +69,7 @@ void Instance::check(const char *place, const Subscripts &section) const {
     if (section[index].stride == 0)
       refuse(index, "has the stride 0");
   PerDimension<int64_t> counts = countElements(section);
-  if (std::ranges::count(counts, 0) != 0)
+  if (std::ranges::contains(counts, 0))
     return;
   for (int64_t index = 0; index < image.rank; ++index) {
     int64_t first = section[index].lower;

@@ -20,7 +20,7 @@ using namespace hpf::runtime;
 /// sees just its own part, so they have to agree.
 static bool overlapAnywhere(std::span<Array *const> arrays) {
   if (arrays.size() == 1 ||
-      std::ranges::count(arrays, Array::Storage::Callers, &Array::storage) == 0)
+      !std::ranges::contains(arrays, Array::Storage::Callers, &Array::storage))
     return false;
   uint64_t overlap = 0;
   for (size_t later = 1; later < arrays.size(); ++later)

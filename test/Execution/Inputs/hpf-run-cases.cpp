@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <print>
 #include <random>
 #include <span>
 #include <sstream>
@@ -107,7 +108,7 @@ private:
   }
 
   void complain(const std::string &what) {
-    std::fprintf(stderr, "%s: %s\n", label.c_str(), what.c_str());
+    std::println(stderr, "{}: {}", label, what);
     suite.hasFailed = true;
   }
 
@@ -245,7 +246,7 @@ static void runSuite(HpfContext *context, void *userData) {
       ++count;
     }
   if (hpfRank() == 0)
-    std::printf("ran %zu cases\n", count);
+    std::println("ran {} cases", count);
 }
 
 int main(int argc, char **argv) {

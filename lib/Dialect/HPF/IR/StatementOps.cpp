@@ -147,15 +147,8 @@ LogicalResult CastOp::verify() {
     return emitOpError() << "cannot change the rank from " << source.getRank()
                          << " to " << getType().getRank();
 
-  using layout::Dimension;
-  static constexpr std::pair<const char *, int64_t Dimension::*> kFields[] = {
-      {"extent", &Dimension::extent},
-      {"number of processors", &Dimension::processors},
-      {"block size", &Dimension::blockSize},
-      {"alignment stride", &Dimension::alignStride},
-      {"alignment offset", &Dimension::alignOffset}};
   for (int64_t dimension : llvm::seq(source.getRank()))
-    for (auto [name, field] : kFields) {
+    for (auto [name, field] : layout::kDimensionFields) {
       int64_t from = source.getDimension(dimension).*field;
       int64_t to = getType().getDimension(dimension).*field;
       if (from != to && from != kUnknown && to != kUnknown)
