@@ -1,6 +1,7 @@
 """Configures lit, which provides `config` and `lit_config`."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -38,12 +39,17 @@ include_dirs = [os.path.join(config.hpf_source_dir, "include"),
 config.substitutions += [
     ("%mpirun", f"timeout 300 {config.mpiexec}"),
     ("%python", sys.executable),
-    ("%cxx", " ".join([config.cxx, "-std=c++23 -DOMPI_SKIP_MPICXX",
+    ("%cxx", " ".join([config.cxx, config.cxx_flags,
+                       "-std=c++23 -DOMPI_SKIP_MPICXX",
                        *(f"-I{path}" for path in include_dirs)])),
+    ("%{cxx-compiler}", config.cxx),
+    ("%{cxx-flags}", config.cxx_flags),
     ("%{source}", config.hpf_source_dir),
     ("%{build}", config.hpf_build_dir),
 ]
 
+if shutil.which("mpicc.mpich"):
+    config.available_features.add("mpich")
 if config.has_fortran:
     config.available_features.add("fortran")
 

@@ -31,18 +31,23 @@ require() {
   fi
 }
 
-# Installs what the products, tests and benchmarks need, and builds in build/.
-build() {
+# Installs what the products, tests and benchmarks need.
+install_requirements() {
   require g++ 16 "GCC 16"
   require cmake 4.4 "CMake 4.4"
   install_packages ccache gfortran ninja-build \
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
     libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev \
-    libopenmpi-dev openmpi-bin libscalapack-openmpi-dev \
+    libopenmpi-dev openmpi-bin libscalapack-openmpi-dev libmpich-dev mpich \
     libopenblas-dev scalapack-mpi-test \
     libgtest-dev libgmock-dev chromium iproute2 \
     python3 python3-matplotlib python3-numpy python3-psutil python3-tqdm \
     git python3-hypothesis python3-mpi4py python3-mpi4py-fft python3-pip
+}
+
+# Installs all that, and builds in build/.
+build() {
+  install_requirements
   # Clang compiles code that uses MLIR twice as fast as GCC, and clang-tidy
   # reads its precompiled headers. The C++ library is GCC's either way.
   local library

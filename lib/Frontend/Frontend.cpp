@@ -2,6 +2,7 @@
 
 #include "hpf/Frontend/Frontend.h"
 
+#include "Directives/Nesting.h"
 #include "Directives/Resolver.h"
 #include "Flang/Analysis.h"
 #include "Flang/Outlining.h"
@@ -51,6 +52,7 @@ hpf::fortran::lowerFile(const FrontendOptions &options,
   if (failed(source.read()))
     return std::nullopt;
   const Text &text = source.getText();
+  checkNesting(text, source);
   std::vector<Directive> directives;
   for (Span line : text.directives)
     llvm::append_range(directives, parseDirectives(text, line, source));

@@ -83,7 +83,7 @@ void LineWriter::chooseEffort() {
 
 void LineWriter::buildVariant() {
   Allowance allowance(cache, *plan);
-  Meter::Scope scope(allowance.getMeter(), &HpfCosts::sharable);
+  PlanningScope scope(allowance.getMeter());
   Shape &shape = *inner->shape;
   std::vector<Moves> moves;
   if (tile->phase == Tile::Phase::Pack)

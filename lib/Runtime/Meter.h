@@ -3,6 +3,7 @@
 #ifndef HPF_LIB_RUNTIME_METER_H
 #define HPF_LIB_RUNTIME_METER_H
 
+#include "QuietArithmetic.h"
 #include "Trace.h"
 
 #include <utility>
@@ -67,6 +68,16 @@ private:
   Trace *trace = nullptr;
   Account current = nullptr;
   Clock::time_point since;
+};
+
+/// Charges its lifetime to plans.
+class PlanningScope {
+public:
+  explicit PlanningScope(Meter &meter) : scope(meter, &HpfCosts::sharable) {}
+
+private:
+  QuietArithmetic quiet;
+  Meter::Scope scope;
 };
 
 } // namespace hpf::runtime

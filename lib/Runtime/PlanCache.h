@@ -46,7 +46,7 @@ public:
       return static_cast<T *>(entries.front().plan.get());
     if (Plan *plan = find({&type, key}))
       return static_cast<T *>(plan);
-    Meter::Scope scope(meter, &HpfCosts::sharable);
+    PlanningScope scope(meter);
     return static_cast<T *>(insert({&type, key}, build()));
   }
 

@@ -1,6 +1,7 @@
 //===- SharedPool.cpp - Storage that a node's ranks can all read ----------===//
 
 #include "SharedPool.h"
+#include "QuietArithmetic.h"
 
 #include "hpf/Layout/Arithmetic.h"
 #include "hpf/Layout/Instructions.h"
@@ -158,6 +159,7 @@ std::optional<SharedPool::Block> SharedPool::allocate(int64_t bytes) {
   if (agree(node, MPI_MIN, block.has_value()))
     return block;
 
+  QuietArithmetic quiet;
   releaseIdleSegments();
   if (grow(block ? 0 : bytes))
     return block ? block : takeGap(bytes);

@@ -31,7 +31,7 @@ std::shared_ptr<const Slice> Slicer::makeSlice(size_t axis, Range range,
   if (auto found = shapes.find(phase); found != shapes.end()) {
     slice->shape = found->second;
   } else {
-    Meter::Scope scope(allowance.getMeter(), &HpfCosts::sharable);
+    PlanningScope scope(allowance.getMeter());
     Shape &shape = *(slice->shape = std::make_shared<Shape>());
     shape.pattern = Pattern::scan(section, coordinate, partners, range);
     shape.firstExecution = execution;

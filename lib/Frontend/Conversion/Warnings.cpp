@@ -50,6 +50,13 @@ std::string fortran::describeObstacle(Operation *op) {
 }
 
 bool fortran::feedsInputOrOutput(Operation *op) {
+  // A function of Flang's runtime leaves its result in its first operand.
+  if (getCalleeName(op).starts_with("_FortranA") && op->getNumOperands() != 0)
+    if (auto box = stripBoxes(op->getOperand(0)).getDefiningOp<fir::AllocaOp>();
+        box && fir::isBoxAddress(box.getType()))
+      return llvm::any_of(box->getUsers(), [](Operation *user) {
+        return isa<fir::LoadOp>(user) && feedsInputOrOutput(user);
+      });
   return isInputOrOutput(op) ||
          llvm::any_of(op->getResults(), [](Value result) {
            return !convertType(result.getType()) &&

@@ -3,6 +3,7 @@ add_hpf_library(HPFDirectives
   MappingFile.cpp
   Mappings.cpp
   Namespace.cpp
+  Nesting.cpp
   Numbers.cpp
   Outline.cpp
   Parser.cpp

@@ -5,22 +5,40 @@
 #include "Ranks.h"
 #include "flang/Runtime/stop.h"
 
+#include <algorithm>
+#include <cfenv>
+
 using namespace hpf;
 using namespace hpf::fortran;
+
+/// The floating-point exceptions that signal here or, if all ranks call this,
+/// on any of them.
+static int findExceptions(bool isCollective) {
+  constexpr std::array kExceptions = {FE_DIVBYZERO, FE_INEXACT, FE_INVALID,
+                                      FE_OVERFLOW, FE_UNDERFLOW};
+  std::array<uint64_t, kExceptions.size()> signalling;
+  std::ranges::transform(kExceptions, signalling.begin(), std::fetestexcept);
+  if (isCollective)
+    runtime::Context::current->transport->agreeOnLargest(signalling);
+  return std::ranges::fold_left(signalling, 0, std::bit_or());
+}
 
 /// Returns on the rank that is to report the end, and gives the job its status.
 /// `mayBeAlone` is for what a pure procedure may do in a parallel loop.
 static void leave(bool mayBeAlone) {
+  int exceptions = findExceptions(!mayBeAlone && !isAlone());
   bool speaks = isSpeaker();
   bool isLocal = isAlone() && runtime::Context::current &&
                  runtime::Context::current->getNumRanks() > 1;
   if (isLocal)
     speaks = runtime::Context::current->getRank() == 0;
   // A rank that exits without the others makes MPI's launcher end them.
-  if (!runtime::endMain(/*isCertain=*/!mayBeAlone && !isLocal))
-    return;
+  bool hasEnded = runtime::endMain(/*isCertain=*/!mayBeAlone && !isLocal);
+  // STOP tells of them, and MPI has raised its own.
+  std::feclearexcept(FE_ALL_EXCEPT);
+  std::feraiseexcept(exceptions);
   // With any other status the launcher would not let the speaker finish.
-  if (!speaks)
+  if (hasEnded && !speaks)
     std::exit(EXIT_SUCCESS);
 }
 
@@ -34,6 +52,7 @@ void hpfFortranRunMain(void (*program)()) {
                  "ranks each need their own variables; use mpirun");
   static void (*body)() = program;
   hpfRunMain(0, nullptr, [] {
+    std::feclearexcept(FE_ALL_EXCEPT);
     body();
     return 0;
   });

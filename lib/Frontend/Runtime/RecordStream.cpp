@@ -141,6 +141,9 @@ void RecordStream::leaveErrorToFlang(int64_t bytes) {
   Cookie cookie = begin();
   if (access == kDirect)
     IONAME(SetRec)(cookie, recordNumber);
+  // Flang would let the data run on into the place of the second marker.
+  if (access == kSequential && !request.isInput)
+    bytes = std::max(bytes, room + kMarkerBytes + 1);
   char unused = 0;
   (request.isInput ? IONAME(InputDescriptor) : IONAME(OutputDescriptor))(
       cookie, *Item(&unused, bytes).get());

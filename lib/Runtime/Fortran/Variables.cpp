@@ -70,6 +70,7 @@ void fortran::hpfFortranAdopt(const char *site, const char *name,
                               int64_t hasValues) {
   if (!box->data)
     return;
+  QuietArithmetic quiet;
   std::unique_ptr<Instance> &instance = getVariables().byImage[box->data];
   if (instance)
     return;
@@ -93,6 +94,7 @@ int64_t fortran::hpfFortranOpenScope() {
 
 static Instance &addScoped(const char *site, const char *name,
                            CopyFunction copy, const Box &box) {
+  QuietArithmetic quiet;
   auto instance = std::make_unique<Instance>(site, name, copy, box);
   int64_t bytes = instance->countBytes(instance->selectAll());
   instance->ownImage.reset(new (std::nothrow) char[bytes]);

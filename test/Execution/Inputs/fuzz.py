@@ -65,6 +65,8 @@ def parse_options():
     add("--transports", nargs="+", choices=TRANSPORTS, default=["shared"])
     add("--strategies", nargs="+", choices=STRATEGIES, default=["auto"])
     add("--march", nargs="+", default=["native"])
+    add("--mpirun", default="mpirun")
+    add("--host", type=Path, help="an hpf-run-cases of another build")
     add("--only", metavar="CASE", help="run no other case")
     return parser.parse_args()
 
@@ -147,10 +149,10 @@ class Script:
 
 def run(options, ranks, transport, libraries):
     """Returns the output, and whether the host ended well."""
-    launcher = [] if options.play else ["mpirun", "-n", str(ranks)]
+    launcher = [] if options.play else [options.mpirun, "-n", str(ranks)]
     stalls = {"STALL_AT_RANDOM": "1"} if options.delay else {}
     process = subprocess.run(
-        [*launcher, options.build / "bin/hpf-run-cases",
+        [*launcher, options.host or options.build / "bin/hpf-run-cases",
          options.scratch / f"{ranks}.cases", options.scratch / f"{ranks}.data",
          str(ranks if options.play else 0), *libraries],
         env=os.environ | TRANSPORTS[transport] | stalls, text=True,

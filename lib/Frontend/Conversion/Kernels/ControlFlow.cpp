@@ -96,6 +96,16 @@ void Translator::translate(Operation *op) {
       .Default([&](Operation *) { translateScalar(op); });
 }
 
+/// Whether `op` helps to find a section or its shape, which a WHERE needs
+/// whatever its mask.
+static bool selectsElements(Operation *op) {
+  return llvm::any_of(op->getUsers(), [](Operation *user) {
+    return isa<hlfir::DesignateOp, fir::ShapeOp>(user) ||
+           (llvm::all_of(user->getResultTypes(), convertType) &&
+            selectsElements(user));
+  });
+}
+
 void Translator::translate(Block &block) {
   for (Operation &op : llvm::drop_end(block)) {
     bool varies = false;
@@ -105,12 +115,13 @@ void Translator::translate(Block &block) {
                         !op.isAncestor(operand.getParentBlock()->getParentOp());
                });
     });
-    // The mask of a FORALL may guard a division or a subscript.
-    bool isMasked = statement && statement->mask &&
-                    op.getParentOfType<hlfir::ForallMaskOp>();
-    varies |= isMasked && isa<arith::DivSIOp, arith::RemSIOp>(op) &&
+    // A mask may guard a division, and that of a FORALL also a subscript.
+    bool hasMask = statement && statement->mask;
+    bool isMasked = hasMask && op.getParentOfType<hlfir::ForallMaskOp>();
+    varies |= hasMask && isa<arith::DivSIOp, arith::RemSIOp>(op) &&
               !op.getOperand(1).getType().isIndex() &&
-              !getConstant(op.getOperand(1));
+              !getConstant(op.getOperand(1)) &&
+              (isMasked || !selectsElements(&op));
     if (varies)
       varying.insert_range(op.getResults());
     // A branch of the body may be there to keep its ops from running.

@@ -101,6 +101,13 @@ program records
   print *, 'read-only', status, trim(message)
   close (10)
 
+  do length = 115, 121
+    open (10, status='scratch', form='unformatted', recl=length)
+    write (10, iostat=status) k
+    print *, 'record length', length, status
+    close (10)
+  end do
+
   ! These units are never opened, or not for such data.
   call fill
   write (12) k

@@ -1,0 +1,29 @@
+#!/bin/bash
+# usage: utils/soak.sh [SEED]
+#
+# Checks more than 100,000 random statements, each under one strategy and one
+# transport, on 1 to 7 ranks. It needs the build of utils/test.sh.
+
+# shellcheck source=utils/common.sh
+source "$(dirname "$0")/common.sh"
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 \
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 \
+  PYTHONPATH=benchmarks
+seed=$((${1:-1} * 100))
+transports=(shared messages mixed phased tiny streaming)
+
+check() {
+  /usr/bin/python3 test/Execution/Inputs/fuzz.py --scratch build/soak \
+    --seed $((++seed)) --transports "${transports[seed % 6]}" "$@"
+}
+
+for strategy in rtr ibm mines riacs rice lsu cmu osu; do
+  check --strategies $strategy --run-time 17 --draws 60
+done
+for _ in "${transports[@]}"; do
+  check --run-time 34 --draws 44
+  check --kinds computations --run-time 16 --draws 24
+  check --kinds intrinsics --run-time 13 --draws 12
+done
