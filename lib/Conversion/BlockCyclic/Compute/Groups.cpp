@@ -131,7 +131,7 @@ Value GroupEmitter::loadSpaced(size_t stream, VectorType type,
   auto [memory, _] = view(stream, type.getElementType(), group);
   return turn(loadLanes(emitter, type, memory,
                         emitter.select(descends, 1 - group.lanes, 0),
-                        turn(group.active)));
+                        group.active ? turn(group.active) : nullptr));
 }
 
 Value GroupEmitter::load(size_t stream, Type type, const Group &group) {

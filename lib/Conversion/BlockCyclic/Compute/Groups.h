@@ -19,7 +19,8 @@ struct Line {
 struct Spacing {
   /// The iterations of a vector.
   Index count;
-  /// For each lane, its iteration among them, and whether it has one.
+  /// For each lane, its iteration among them, and whether it has one, which is
+  /// null if all do.
   mlir::Value iterations;
   mlir::Value active;
 };

@@ -2,8 +2,8 @@
 //
 // A kernel has a vector loop for the usual box, in which dimension 0 is
 // innermost and contiguous in every operand that follows it, and a scalar loop
-// for all others. Where masks are cheap, a second vector loop takes operands
-// with one short stride, in either direction.
+// for all others. A second vector loop takes operands that run in either
+// direction and, where masks are cheap, have one short stride.
 //
 //===----------------------------------------------------------------------===//
 

@@ -34,15 +34,18 @@ void BoxKernel::update(const Group &group, bool bypassesCache) {
 
 /// Its count exceeds every line if the box has no short common stride.
 std::optional<Spacing> BoxKernel::findSpacing() {
-  if (lanes == 0 || !hasCheapMasks || combiner)
+  if (lanes == 0 || combiner)
     return std::nullopt;
   Index distance = box.steps[output] / outputBytes;
-  // Fewer than three iterations a vector gain nothing.
-  Value fits = groups.both(isWithin(distance - 1, lanes / 2 - 1),
+  // Fewer than three iterations a vector gain nothing, and gaps need masks.
+  int64_t distances = hasCheapMasks ? lanes / 2 - 1 : 1;
+  Value fits = groups.both(isWithin(distance - 1, distances),
                            haveSteps([&](Index step, int64_t bytes) {
                              return isEqual(max(step, -step), distance * bytes);
                            }));
   Spacing spacing = groups.spaceLanes(emitter.select(fits, distance, 1), lanes);
+  if (!hasCheapMasks)
+    spacing.active = nullptr;
   spacing.count = emitter.select(fits, spacing.count, box.count + 1);
   return spacing;
 }
@@ -117,8 +120,9 @@ void BoxKernel::withWindows(const Line &line, IndexRange range,
                             function_ref<void(Windows &)> body) {
   Windows none(emitter, groups, lanes);
   Windows windows = none;
-  // Only AVX-512 shuffles across two whole vectors in one instruction.
-  if (!combiner && hasCheapMasks)
+  // Only AVX-512 shuffles across two whole vectors in one instruction. Others
+  // have no unit left for the blends of a mask.
+  if (!combiner && (hasCheapMasks || !op.getMask()))
     windows.find(op);
   emitter.ifThen(range.begin < range.end, [&] {
     if (windows.empty())
