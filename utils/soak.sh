@@ -2,7 +2,8 @@
 # usage: utils/soak.sh [SEED]
 #
 # Checks more than 100,000 random statements, each under one strategy and one
-# transport, on 1 to 7 ranks. It needs the build of utils/test.sh.
+# transport, on 1 to 7 ranks, and then the faults at full size. It needs the
+# build of utils/test.sh, an idle machine and 18 GB.
 
 # shellcheck source=utils/common.sh
 source "$(dirname "$0")/common.sh"
@@ -27,3 +28,5 @@ for _ in "${transports[@]}"; do
   check --kinds computations --run-time 16 --draws 24
   check --kinds intrinsics --run-time 13 --draws 12
 done
+
+/usr/lib/llvm-22/bin/lit -sv -j1 -Dlarge=1 -Dpatience=5 build/test/Faults

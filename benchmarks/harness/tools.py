@@ -34,11 +34,11 @@ def run(*command: str | Path) -> None:
 
 
 def compile_library(build: Path, source: Path, strategy: str = "auto",
-                    march: str = "native") -> Path:
+                    march: str = "native", *flags: str) -> Path:
     """Compiles the functions of `source` to a shared library beside it."""
     stem = source.parent / f"{source.stem}-{strategy}-{march}"
     run(build / "bin/hpfc", source, "-c", "-o", f"{stem}.o",
-        f"--strategy={strategy}", f"-march={march}")
+        f"--strategy={strategy}", f"-march={march}", *flags)
     run("cc", "-shared", f"{stem}.o", "-o", f"{stem}.so")
     return Path(f"{stem}.so")
 

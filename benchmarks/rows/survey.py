@@ -45,11 +45,11 @@ class Result:
 def compile_cases(bench: Bench, cases: Sequence[Case]) -> list[Job]:
     scratch, program = bench.scratch, Program()
     nothing = Knowledge(RUN_TIME.is_constant, has_mapping=False)
-    jobs = [(number, case, program.add(write_function(case, CONSTANT)),
-             [program.create(array, CONSTANT)
-              for array in case.arrays.values()],
-             program.add(write_function(case, nothing)))
-            for number, case in enumerate(cases)]
+    jobs: list[Job] = [
+        (number, case, program.add(write_function(case, CONSTANT)),
+         [program.create(array, CONSTANT) for array in case.arrays.values()],
+         program.add(write_function(case, nothing)))
+        for number, case in enumerate(cases)]
     (scratch / "cases.mlir").write_text(str(program))
     (scratch / "cases.f90").write_text(
         "".join(write_module(*each) for each in enumerate(cases)))
@@ -59,7 +59,8 @@ def compile_cases(bench: Bench, cases: Sequence[Case]) -> list[Job]:
         *((bench.build / "bin/hpfc", "-Werror", "-J", scratch, "-c",
            scratch / f"cases.{each.stem}", "-o", each) for each in objects),
         *((compiler, *library, "-ffast-math", "-c", SOURCES / "loops.c", "-o",
-           scratch / f"loops-{compiler}.o") for compiler in ("gcc", "clang-22")),
+           scratch / f"loops-{compiler}.o")
+          for compiler in ("gcc", "clang-22")),
         ("mpicc", *library, SOURCES / "steps.c", "-o", scratch / "steps.so"),
         ("mpicc", "-shared", "-Wl,--no-as-needed", "-lscalapack-openmpi", "-o",
          scratch / "scalapack.so")]

@@ -163,8 +163,9 @@ class Drawer:
         triplets = []
         for count, stride in zip(counts, strides):
             low = 0 if is_plain else self.rng.randrange(min(4, count // 2))
-            ends = low, low + (count - 1) * abs(stride)
-            triplets.append(Triplet(*sorted(ends, reverse=stride < 0), stride))
+            high = low + (count - 1) * abs(stride)
+            triplets.append(Triplet(low, high, stride) if stride > 0
+                            else Triplet(high, low, stride))
         return triplets
 
     def draw_section(self, element: str, counts: Sequence[int],

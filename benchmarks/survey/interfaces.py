@@ -101,7 +101,8 @@ class Interfaces:
     def python(self, case: Case) -> Optional[Method]:
         if case.is_aligned:
             return None
-        names = {name: hpf.empty(array.shape[::-1], DTYPES[case.element], dist=[
+        dtype = DTYPES[case.element]
+        names = {name: hpf.empty(array.shape[::-1], dtype, dist=[
             {"*": None, "block": hpf.block}.get(axis.format,
                                                 hpf.cyclic(axis.k))
             for axis in array.axes[::-1]])
@@ -127,13 +128,13 @@ class Interfaces:
         """A vector is a matrix of one column."""
         blocks = [axis.block_size if axis.processors > 1 or joins_blocks
                   else min(axis.cells, 64) for axis in array.axes]
-        return np.array([
-            1, self.grids[array.axes[0].processors == 1], *[*array.shape, 1][:2],
-            *[*blocks, 1][:2], 0, 0, max(get_local_shape(array)[-1], 1)],
-            np.intc)
+        grid = self.grids[array.axes[0].processors == 1]
+        return np.array([1, grid, *[*array.shape, 1][:2], *[*blocks, 1][:2],
+                         0, 0, max(get_local_shape(array)[-1], 1)], np.intc)
 
     def scalapack(self, case: Case, is_ours: bool) -> Optional[Method]:
-        letter = {"f32": "s", "f64": "d", "complex<f64>": "z"}.get(case.element)
+        letters = {"f32": "s", "f64": "d", "complex<f64>": "z"}
+        letter = letters.get(case.element)
         sections = case.target, case.source
         transposes = case.kind == "transpose" and len(
             {each.array.axes[0].processors for each in sections}) == 1

@@ -51,7 +51,7 @@ def allocate_parts(case: Case) -> dict[str, Any]:
 def view_part(address: int, array: Array) -> Any:
     shape = get_local_shape(array)
     dtype = np.dtype(DTYPES[array.element])
-    memory = ctypes.c_char * (int(np.prod(shape)) * dtype.itemsize)
+    memory: Any = ctypes.c_char * (int(np.prod(shape)) * dtype.itemsize)
     return np.frombuffer(memory.from_address(address or 1),
                          dtype).reshape(shape)
 

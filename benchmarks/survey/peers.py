@@ -131,8 +131,11 @@ def list_addresses(section: Section) -> list[Any]:
     for held, indices in zip(list_held(section.array, WORLD.rank),
                              get_ranges(section)):
         selected = np.arange(indices.start, indices.stop, indices.step)
-        terms.append(np.searchsorted(
-            held, selected[np.isin(selected, held, kind="table")]) * stride)
+        is_selected = np.zeros(max(held.max(initial=0),
+                                   selected.max(initial=0)) + 1, bool)
+        is_selected[selected] = True
+        terms.append(np.flatnonzero(is_selected[held])[
+            ::1 if indices.step > 0 else -1] * stride)
         stride *= len(held)
     return terms
 
@@ -211,7 +214,7 @@ class Peers:
         partial, after = self.scalar, []
         if case.kind == "reduce":
             partial = make_scalar(case)
-            type = MPI._typedict[a.dtype.char]  # type: ignore[attr-defined]
+            type = MPI._typedict[a.dtype.char]
             after = [(self.clock.library.MPI_Allreduce, partial, self.scalar,
                       1, type, MPI.SUM, WORLD)]
         names = (["transpose8", "transpose32"] if case.kind == "transpose"
@@ -231,12 +234,12 @@ class Peers:
             run = self.clock.prepare(*steps)
             return min(run() for _ in range(3))
 
-        opening = min(self.openings,
-                      key=lambda steps: WORLD.allreduce(time(steps), MPI.MAX))
+        opening = min(self.openings, key=lambda steps: float(
+            WORLD.allreduce(time(steps), MPI.MAX)))
         endings = self._list_endings(loops)
         count = WORLD.allreduce(len(endings), MPI.MAX)
         ending = min((endings * count)[:count], key=time)
         return Method(self.parts, self.scalar,
                       self.clock.prepare(*opening, *ending),
-                      [exchange.free for exchange in self.exchanges]
-                      + [self.__dict__.clear])
+                      [*(exchange.free for exchange in self.exchanges),
+                       self.__dict__.clear])

@@ -56,12 +56,15 @@ Expected<hpf::Target> hpf::Target::create(StringRef processor,
       CodeModel::Small, static_cast<CodeGenOptLevel>(optimizationLevel))));
 }
 
-int64_t hpf::Target::getVectorBytes() const {
-  const MCSubtargetInfo *subtarget = machine->getMCSubtargetInfo();
-  if (subtarget->checkFeatures("+avx512bw,+avx512vl"))
+static int64_t findVectorBytes(const MCSubtargetInfo &subtarget) {
+  if (subtarget.checkFeatures("+avx512bw,+avx512vl"))
     return 64;
-  return subtarget->checkFeatures("+avx2") ? 32 : 16;
+  return subtarget.checkFeatures("+avx2") ? 32 : 16;
 }
+
+hpf::Target::Target(std::unique_ptr<TargetMachine> owned)
+    : machine(std::move(owned)),
+      vectorBytes(findVectorBytes(*machine->getMCSubtargetInfo())) {}
 
 Error hpf::Target::optimize(Module &module) const {
   module.setPICLevel(PICLevel::BigPIC);

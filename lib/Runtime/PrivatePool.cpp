@@ -4,12 +4,22 @@
 #include "Memory.h"
 
 #include <algorithm>
+#include <array>
+#include <sys/resource.h>
 
 using namespace hpf::runtime;
 
 constexpr int64_t kMaxIdleBytes = int64_t{256} << 20;
 /// How far idle blocks may raise the peak: by a quarter, and at most so much.
 constexpr int64_t kMaxExcessBytes = int64_t{32} << 20;
+
+/// Under a limit, idle blocks could make any other allocation fail.
+static bool isMemoryLimited() {
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto kind) {
+    rlimit limit = {};
+    return getrlimit(kind, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+  });
+}
 
 char *PrivatePool::allocate(int64_t bytes) {
   if (bytes < kHugePageBytes)
@@ -37,7 +47,7 @@ void PrivatePool::free(char *data, int64_t bytes) {
   usedBytes -= bytes;
   idleBytes += bytes;
   idle.push_back({data, bytes});
-  shrinkTo(kMaxIdleBytes);
+  shrinkTo(isMemoryLimited() ? 0 : kMaxIdleBytes);
 }
 
 void PrivatePool::shrinkTo(int64_t bytes) {

@@ -27,6 +27,7 @@ _MAX_COST = 32
 # A pending expression may come to need a snapshot of all that it reads from.
 _MAX_SNAPSHOT_RATIO = 16
 _MAX_SELECTIONS = 64
+_MAX_DEPTH = 2
 _PLAIN_INDICES = {slice, int, type(None), type(Ellipsis)}
 _POWERS: dict[float, np.ufunc] = {2: np.square, .5: np.sqrt, -1: np.reciprocal}
 
@@ -176,7 +177,8 @@ class Array(NDArrayOperatorsMixin):
             used = len(key) - key.count(None) - key.count(Ellipsis)
             part = view.select(expand_key(key, used, len(view.shape)))
             # An object other than a number may print alike, but have changed.
-            if text and "<" not in text:
+            if text and "<" not in text and view.depth < _MAX_DEPTH:
+                part.depth = view.depth + 1
                 if len(view.selections) == _MAX_SELECTIONS:
                     view.selections.clear()
                 view.selections[text] = part

@@ -77,7 +77,8 @@ def _find_snapshots(loads: Sequence[Load]) -> dict[Load, View]:
     """Where the values lie now of those loads whose storage has changed."""
     # A rank may have exposed its part on its own, but all ranks must read
     # either the array or a snapshot.
-    held, flags = [], []
+    held = []
+    flags: list[bool] = []
     for load in loads:
         if load.version:
             storage = load.view.storage

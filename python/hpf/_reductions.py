@@ -126,7 +126,8 @@ def _reduce(ufunc: np.ufunc, array: Any, axis: Any = 0,
         mask = Operands([array, where]).values[1]
         np.asarray(stand_in(mask)).astype(bool, casting="safe")  # May raise.
     is_plain = not initial and (axis is None or type(axis) is int)
-    probe, wide, action = (_probe if is_plain else _probe.__wrapped__)(
+    find_probe: Any = _probe if is_plain else _probe.__wrapped__
+    probe, wide, action = find_probe(
         ufunc, array.shape, array.dtype, axis,
         None if dtype is None else np.dtype(dtype), mask is not None,
         **initial)

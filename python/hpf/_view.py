@@ -30,6 +30,8 @@ class View:
         self.bounds = struct.pack(f"{len(words)}q", *words)
         # The results of recent keys, by their text.
         self.selections: dict[str, View] = {}
+        # How many views lead to this one through their selections.
+        self.depth = 0
 
     @cached_property
     def name(self) -> bytes:

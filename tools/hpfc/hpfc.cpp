@@ -45,6 +45,10 @@ static cl::opt<bool> omitsProcessorCheck(
     "fno-processor-check", cl::cat(category),
     cl::desc("Let the program start on a processor older than -march"));
 
+static cl::opt<bool> usesWidestVectors(
+    "fwidest-vectors", cl::Hidden,
+    cl::desc("Emit the kernels of AVX-512 for any -march, to test them"));
+
 static cl::opt<Product> emit(
     "emit", cl::init(Product::Executable), cl::cat(category),
     cl::desc("Write text instead of an executable"),
@@ -327,6 +331,8 @@ static Error run(const char *programName) {
     return target.takeError();
   if (omitsProcessorCheck)
     target->omitProcessorCheck();
+  if (usesWidestVectors)
+    target->setVectorBytes(64);
   std::string self = sys::fs::getMainExecutable(programName, &category);
   bool hasObjectForEach =
       getProduct() == Product::Object && outputPath.getNumOccurrences() == 0;

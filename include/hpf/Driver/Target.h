@@ -15,8 +15,10 @@ public:
   static llvm::Expected<Target> create(llvm::StringRef processor,
                                        unsigned optimizationLevel = 3);
 
-  /// The width of the widest vector that can be permuted: 16, 32 or 64.
-  int64_t getVectorBytes() const;
+  /// 16, 32 or 64; by default the width of the widest vector that the processor
+  /// can permute.
+  int64_t getVectorBytes() const { return vectorBytes; }
+  void setVectorBytes(int64_t bytes) { vectorBytes = bytes; }
 
   const llvm::TargetMachine &getMachine() const { return *machine; }
   const llvm::Triple &getTriple() const { return machine->getTargetTriple(); }
@@ -33,10 +35,10 @@ public:
   std::string emit(llvm::Module &module, llvm::CodeGenFileType type) const;
 
 private:
-  explicit Target(std::unique_ptr<llvm::TargetMachine> machine)
-      : machine(std::move(machine)) {}
+  explicit Target(std::unique_ptr<llvm::TargetMachine> owned);
 
   std::unique_ptr<llvm::TargetMachine> machine;
+  int64_t vectorBytes;
   bool checksProcessor = true;
 };
 

@@ -9,7 +9,7 @@ using namespace hpf::fortran;
 using llvm::StringRef;
 
 constexpr int kMaxParentheses = 1000;
-constexpr int kMaxConstructs = 256;
+constexpr size_t kMaxConstructs = 256;
 
 /// What stands outside parentheses and strings, without blanks. Nothing if the
 /// parentheses nest too deeply.
@@ -30,12 +30,40 @@ static std::optional<std::string> findSkeleton(StringRef statement) {
   return skeleton;
 }
 
+namespace {
+/// The constructs that are open at a statement.
+class Constructs {
+public:
+  size_t getDepth() const { return endLabels.size(); }
+
+  void read(StringRef skeleton) {
+    unsigned label = 0;
+    skeleton.consumeInteger(10, label);
+    if (label != 0 && !endLabels.empty() && endLabels.back() == label) {
+      while (!endLabels.empty() && endLabels.back() == label)
+        endLabels.pop_back();
+    } else if (llvm::SmallVector<StringRef> groups;
+               opens.match(skeleton, &groups)) {
+      groups[3].getAsInteger(10, endLabels.emplace_back());
+    } else if (!endLabels.empty() && closes.match(skeleton)) {
+      endLabels.pop_back();
+    }
+  }
+
+private:
+  llvm::Regex opens{
+      "^([a-z][a-z0-9_]*:)?(do([0-9]*),?(while\\(|concurrent\\([a-z_(]*|"
+      "[a-z][a-z0-9_]*=.*,.*)?|if\\(then|block|critical|"
+      "(select(case|rank|type)|associate|forall|where)\\()$"};
+  llvm::Regex closes{"^end((if|do|block|critical|select|associate|forall|where)"
+                     "[a-z0-9_]*)?$"};
+  /// For each, the label at which it ends, or 0.
+  std::vector<unsigned> endLabels;
+};
+} // namespace
+
 void hpf::fortran::checkNesting(const Text &text, Reporter &reporter) {
-  // A loop that ends at a label is not counted.
-  llvm::Regex opens("^[0-9]*([a-z][a-z0-9_]*:)?(if\\(then|block|do|dowhile\\(|"
-                    "do[a-z][a-z0-9_]*=.*,.*|selectcase\\(|associate\\()$");
-  llvm::Regex closes("^[0-9]*end((if|do|block|select|associate)[a-z0-9_]*)?$");
-  int depth = 0;
+  Constructs constructs;
   for (StringRef line : llvm::split(text.characters, '\n')) {
     for (StringRef statement : llvm::split(line, ';')) {
       size_t place = statement.data() - text.characters.data();
@@ -44,9 +72,8 @@ void hpf::fortran::checkNesting(const Text &text, Reporter &reporter) {
         return reporter.error(place, "parentheses nest more than " +
                                          llvm::Twine(kMaxParentheses) +
                                          " deep");
-      depth =
-          std::max(depth + opens.match(*skeleton) - closes.match(*skeleton), 0);
-      if (depth > kMaxConstructs)
+      constructs.read(*skeleton);
+      if (constructs.getDepth() > kMaxConstructs)
         return reporter.error(place, "constructs nest more than " +
                                          llvm::Twine(kMaxConstructs) + " deep");
     }

@@ -1,5 +1,10 @@
-// RUN: hpf-opt %s --split-input-file --lower-blockcyclic='lsu vector-bytes=32' \
+// RUN: hpf-opt %s --split-input-file --lower-blockcyclic='lsu vector-bytes=64' \
 // RUN:   | FileCheck %s
+// RUN: hpf-opt %s --split-input-file --lower-blockcyclic='lsu vector-bytes=32' \
+// RUN:   | FileCheck %s --check-prefix=AVX2 --implicit-check-not=vector.maskedstore
+
+// AVX2 has slow masked stores.
+// AVX2: vector.store {{.*}} vector<4xf64>
 
 !v = !hpf.array<?xf64>
 
@@ -13,11 +18,11 @@
 //       CHECK: hpf.exchange
 //       CHECK: func private @[[KERNEL]](
 //       CHECK: vector.maskedload
-//       CHECK: math.fma {{.*}} : vector<4xf64>
-//  CHECK-NEXT: arith.mulf {{[^<]*}} : vector<4xf64>
-//       CHECK: arith.addf {{.*}} fastmath<nnan,ninf> : vector<4xf64>
+//       CHECK: math.fma {{.*}} : vector<8xf64>
+//  CHECK-NEXT: arith.mulf {{[^<]*}} : vector<8xf64>
+//       CHECK: arith.addf {{.*}} fastmath<nnan,ninf> : vector<8xf64>
 //       CHECK: vector.maskedstore
-//       CHECK: math.fma {{.*}} : vector<4xf64>
+//       CHECK: math.fma {{.*}} : vector<8xf64>
 //       CHECK: vector.store {{.*}} nontemporal = true
 //       CHECK: math.fma {{.*}} : f64
 //  CHECK-NEXT: arith.mulf {{[^<]*}} : f64
@@ -78,7 +83,7 @@ func.func @triangle(%a: !a, %n: index, %x: f32) {
 
 // CHECK-LABEL: func @sum
 //       CHECK: func private @hpf.kernel
-//       CHECK: scf.for {{.*}} -> (vector<8xf32>, vector<8xf32>, vector<8xf32>, vector<8xf32>
+//       CHECK: scf.for {{.*}} -> (vector<16xf32>, vector<16xf32>, vector<16xf32>, vector<16xf32>
 func.func @sum(%a: !v, %n: index) -> f32 {
   %sum = hpf.reduce sum with (%x = %a[0:%n] : !v) -> f32 {
     hpf.result %x : f32

@@ -65,6 +65,7 @@ def parse_options():
     add("--transports", nargs="+", choices=TRANSPORTS, default=["shared"])
     add("--strategies", nargs="+", choices=STRATEGIES, default=["auto"])
     add("--march", nargs="+", default=["native"])
+    add("--flag", action="append", default=[], help="another option for hpfc")
     add("--mpirun", default="mpirun")
     add("--host", type=Path, help="an hpf-run-cases of another build")
     add("--only", metavar="CASE", help="run no other case")
@@ -197,7 +198,7 @@ def main():
 
     source = options.scratch / "cases.mlir"
     source.write_text(str(program))
-    libraries = [compile_library(options.build, source, *each)
+    libraries = [compile_library(options.build, source, *each, *options.flag)
                  for each in product(options.strategies, options.march)]
 
     for ranks, script in sorted(scripts.items()):

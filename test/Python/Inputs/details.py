@@ -85,6 +85,16 @@ def test_long_loops_free_their_arrays():
     gc.enable()
 
 
+def test_views_of_views_do_not_pile_up():
+    a = view = make()
+    before = len(gc.get_objects())
+    for _ in range(2000):
+        view = view[::-1]
+    gc.collect()
+    assert len(gc.get_objects()) < before + 200
+    assert_array_equal(view, a)
+
+
 def test_local_is_a_view():
     a = hpf.from_numpy(X, dist=(hpf.block, hpf.cyclic(3)))
     for array, expected in (a, X), (a.T[None], X.T[None]):
