@@ -1,6 +1,8 @@
 # Wrappers around Flang's runtime. Of LLVM they use only that runtime's headers.
-add_library(HPFFortranRuntime STATIC IO.cpp Program.cpp Ranks.cpp
-  RecordStream.cpp System.cpp)
+add_library(HPFFortranRuntime STATIC Descriptors.cpp IO.cpp Program.cpp
+  Ranks.cpp RecordStream.cpp System.cpp)
+set_source_files_properties(Descriptors.cpp PROPERTIES
+  COMPILE_OPTIONS -std=c++17)
 target_include_directories(HPFFortranRuntime PRIVATE ../../Runtime)
 target_include_directories(HPFFortranRuntime SYSTEM PRIVATE
   ${LLVM_INCLUDE_DIRS})

@@ -5,6 +5,7 @@
 #include "Context.h"
 
 #include <cstring>
+#include <utility>
 
 using namespace hpf;
 using namespace hpf::fortran;
@@ -62,28 +63,28 @@ void fortran::share(std::initializer_list<Region> regions) {
 }
 
 void fortran::share(const Descriptor *descriptor) {
-  // A descriptor starts with the standard's.
-  const auto *array = reinterpret_cast<const CFI_cdesc_t *>(descriptor);
-  if (isAlone() || !array || !array->base_addr)
+  if (isAlone() || !descriptor)
+    return;
+  Elements elements(*descriptor);
+  if (!elements.first)
     return;
   // The leading dimensions without holes form one run.
-  size_t runBytes = array->elem_len;
-  int first = 0;
-  for (; first < array->rank &&
-         array->dim[first].sm == static_cast<CFI_index_t>(runBytes);
-       ++first)
-    runBytes *= array->dim[first].extent;
+  size_t runBytes = elements.bytesOfEach;
+  std::span outer = elements.dimensions;
+  for (; !outer.empty() && std::cmp_equal(outer[0].strideBytes, runBytes);
+       outer = outer.subspan(1))
+    runBytes *= outer[0].extent;
   int64_t runs = 1;
-  for (int dim = first; dim < array->rank; ++dim)
-    runs *= array->dim[dim].extent;
+  for (auto [extent, _] : outer)
+    runs *= extent;
 
   std::vector<Region> regions;
   for (int64_t run = 0; run < runs; ++run) {
-    char *address = static_cast<char *>(array->base_addr);
+    char *address = elements.first;
     int64_t rest = run;
-    for (int dim = first; dim < array->rank; ++dim) {
-      address += rest % array->dim[dim].extent * array->dim[dim].sm;
-      rest /= array->dim[dim].extent;
+    for (auto [extent, strideBytes] : outer) {
+      address += rest % extent * strideBytes;
+      rest /= extent;
     }
     regions.emplace_back(address, runBytes);
     if (run + 1 == runs || (regions.size() + 1) * runBytes > kPackedBytes) {

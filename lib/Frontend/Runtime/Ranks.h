@@ -3,7 +3,7 @@
 #ifndef HPF_LIB_FRONTEND_RUNTIME_RANKS_H
 #define HPF_LIB_FRONTEND_RUNTIME_RANKS_H
 
-#include "flang/ISO_Fortran_binding.h"
+#include "Descriptors.h"
 #include "flang/Runtime/entry-names.h"
 
 #include <cstddef>
@@ -13,13 +13,7 @@
 /// What compiled code calls in place of an entry point of Flang's runtime.
 #define HPF_WRAPPER(name) hpf_FortranA##name
 
-namespace Fortran::runtime {
-class Descriptor;
-} // namespace Fortran::runtime
-
 namespace hpf::fortran {
-
-using Descriptor = Fortran::runtime::Descriptor;
 
 /// Whether this rank acts by itself: it is the only one, or in local code.
 bool isAlone();

@@ -2,7 +2,6 @@
 
 #include "RecordStream.h"
 #include "Context.h"
-#include "Item.h"
 #include "flang/Runtime/extensions.h"
 #include "hpf/Layout/Message.h"
 
@@ -107,10 +106,7 @@ std::optional<T> RecordStream::peek(int64_t offset) const {
   seek(offset);
   Cookie cookie = begin();
   Handlers{.hasIoStat = true}.enableFor(cookie);
-  IONAME(InputDescriptor)(
-      cookie, *Item(&value, sizeof value,
-                    sizeof value == 1 ? CFI_type_char : CFI_type_int32_t)
-                   .get());
+  IONAME(InputDescriptor)(cookie, *Item(value).get());
   if (IONAME(EndIoStatement)(cookie) != IostatOk)
     return std::nullopt;
   return value;
@@ -153,10 +149,10 @@ void RecordStream::leaveErrorToFlang(int64_t bytes) {
 bool RecordStream::transfer(const Descriptor &item) {
   if (status != IostatOk)
     return false;
-  const auto &array = reinterpret_cast<const CFI_cdesc_t &>(item);
-  auto bytes = static_cast<int64_t>(array.elem_len);
-  for (int index = 0; index < array.rank; ++index)
-    bytes *= array.dim[index].extent;
+  Elements elements(item);
+  int64_t bytes = elements.bytesOfEach;
+  for (auto [extent, _] : elements.dimensions)
+    bytes *= extent;
   done += bytes;
 
   if (access == kSequential && done <= room &&
@@ -184,7 +180,7 @@ void RecordStream::endOutput() {
   auto length = static_cast<Marker>(done);
   for (int64_t offset : {done, -kMarkerBytes}) {
     seek(offset);
-    move(*Item(&length, sizeof length, CFI_type_int32_t).get());
+    move(*Item(length).get());
   }
   // The record that was written last is the last of its file.
   seek(done + kMarkerBytes);

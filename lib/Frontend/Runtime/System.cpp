@@ -1,6 +1,6 @@
 //===- System.cpp - Clocks and the system, alike on all ranks -------------===//
 
-#include "Item.h"
+#include "Ranks.h"
 #include "flang/Runtime/command.h"
 #include "flang/Runtime/execute.h"
 #include "flang/Runtime/extensions.h"
@@ -19,8 +19,7 @@ void fortran::shareRandomState() {
   if (isAlone())
     return;
   int64_t size = 0;
-  RTNAME(RandomSeedSize)(Item(&size, sizeof size, CFI_type_int64_t).get(),
-                         __FILE__, __LINE__);
+  RTNAME(RandomSeedSize)(Item(size).get(), __FILE__, __LINE__);
 
   std::vector<int64_t> seed(size);
   Item item(seed);
