@@ -41,6 +41,7 @@ hpf_install_targets("EXECUTABLE|MODULE_LIBRARY" ${tools})
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include
   FILES_MATCHING REGEX "\\.(h|h\\.inc|td|f90)$" PATTERN CMakeFiles EXCLUDE)
 if(TARGET HPFFortranRuntime)
+  install(FILES lib/Frontend/Runtime/hpf-commons.ld DESTINATION lib)
   install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hpf-modules
     DESTINATION lib)
 endif()

@@ -17,7 +17,9 @@ Error hpf::linkExecutable(ArrayRef<std::string> inputs,
                  {"-L", runtimeDirectory.str(), "-lHPFRuntime", "-lHPFLayout"});
   // A build of hpfc alone lacks it, and compiles no Fortran.
   if (sys::fs::exists(runtimeDirectory + "/libHPFFortranRuntime.a"))
-    command.emplace_back("-lHPFFortranRuntime");
+    command.insert(command.end(),
+                   {"-lHPFFortranRuntime", "-T",
+                    (runtimeDirectory + "/hpf-commons.ld").str()});
   for (StringRef flag : split(config::kLinkFlags, ';'))
     if (!flag.empty())
       command.emplace_back(flag);

@@ -51,9 +51,12 @@ Expected<hpf::Target> hpf::Target::create(StringRef processor,
   // A short loop that straddles two cache lines runs at up to half its speed.
   options.LoopAlignment = 64;
   options.MCOptions.AsmVerbose = true;
-  return Target(std::unique_ptr<TargetMachine>(backend->createTargetMachine(
+  // A Fortran program's static arrays may exceed 2 GiB.
+  std::unique_ptr<TargetMachine> machine(backend->createTargetMachine(
       triple, processor, features.getString(), options, Reloc::PIC_,
-      CodeModel::Small, static_cast<CodeGenOptLevel>(optimizationLevel))));
+      CodeModel::Medium, static_cast<CodeGenOptLevel>(optimizationLevel)));
+  machine->setLargeDataThreshold(1 << 16);
+  return Target(std::move(machine));
 }
 
 static int64_t findVectorBytes(const MCSubtargetInfo &subtarget) {

@@ -8,6 +8,7 @@ target_include_directories(HPFFortranRuntime SYSTEM PRIVATE
   ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(HPFFortranRuntime PRIVATE FLANG_LITTLE_ENDIAN=1)
 target_link_libraries(HPFFortranRuntime PUBLIC HPFRuntime)
+configure_file(hpf-commons.ld ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} COPYONLY)
 
 # These hold only interfaces, so they have no object code.
 set(module_dir ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hpf-modules)
