@@ -344,6 +344,8 @@ void LineWriter::extrapolate(size_t roundWords, Channel *channels) {
     return;
   int64_t rounds = std::min<int64_t>(cursor.remaining - 1,
                                      (kBatchWords - used) / roundWords);
+  if (transposes)
+    rounds = transposer.divertMore(rounds);
   for (size_t column = 0; column < roundWords; ++column) {
     int64_t word = last[column];
     int64_t step = word - *(last + column - roundWords);
@@ -378,8 +380,7 @@ Line *LineWriter::writeBatch() {
       break;
     if (followsNeighbour)
       extrapolate(used - roundStart, channels);
-    followsNeighbour =
-        !transposes && !cursors.empty() && cursors[0].remaining > 2;
+    followsNeighbour = !cursors.empty() && cursors[0].remaining > 2;
     isDone = std::ranges::none_of(cursors, &Cursor::advance);
     if (transposes && transposer.completesGroup()) {
       // The next group's transposition would overwrite this program.

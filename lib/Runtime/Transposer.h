@@ -24,7 +24,14 @@ public:
   /// Returns where the next line goes instead of to `target`.
   char *divert(char *target);
 
-  /// Counts that line.
+  /// Lets up to `lines` more follow in the next rows, and returns how many.
+  int64_t divertMore(int64_t lines) {
+    lines = std::min(lines, program.entry.rows - rowsFilled - 1);
+    rowsFilled += lines;
+    return lines;
+  }
+
+  /// Counts the line of `divert`.
   bool completesGroup() { return ++rowsFilled == program.entry.rows; }
 
   /// The line's program is valid until the next group starts.

@@ -173,8 +173,8 @@ void BoxKernel::updatePair(const Line &line, IndexRange range, int64_t width) {
 
 /// The line has fewer than twice `width` iterations.
 void BoxKernel::updateShort(const Line &line, int64_t width) {
-  constexpr int64_t kFewestLanes = 8;
-  if (width < kFewestLanes)
+  // Element by element, a mask is a branch that is hard to predict.
+  if (width < (op.getMask() ? 4 : 8))
     return repeat({emitter.constant(0), line.count}, 1,
                   [&](Index position) { update({line, position}); });
   emitter.ifThen(
