@@ -18,6 +18,7 @@ public:
   static constexpr double kEntryCost = 4;
 
   bool isContiguous(const Move &move) const;
+  bool isRun(const Move &move) const;
   double plainCost(const Move &move) const;
   double windowCost(Store store, int64_t picks) const;
 
@@ -47,7 +48,6 @@ private:
     Range bytes;
   };
 
-  bool isRun(const Move &move) const;
   void noteRead(Source source, int64_t bytes);
   std::vector<Source> takeCacheLines();
   std::vector<int64_t> &startEntry(Opcode opcode, int64_t picks = 0);

@@ -60,6 +60,10 @@ void WindowCutter::cut(std::span<const Move> moves, int64_t origin) {
   int64_t passageStart = moves.front().target.start;
   int64_t passageBytes =
       options.prefetches ? choosePassageBytes(moves) : kNever;
+  // Aligning a short run would not pay for two slow masks at its ends.
+  constexpr int64_t kShortRunCells = 8;
+  bool masksAreSlow =
+      options.vectorBytes < kMaxVectorBytes && !options.streams();
   for (const Move &move : moves) {
     bool contiguous = body.isContiguous(move);
     for (int64_t index = 0; index < move.count;) {
@@ -71,6 +75,11 @@ void WindowCutter::cut(std::span<const Move> moves, int64_t origin) {
           body.endPassage();
           passageStart = cellStart;
         }
+      }
+      if (index == 0 && masksAreSlow && body.isRun(move) &&
+          move.count < kShortRunCells * perCell) {
+        body.addPlain(move);
+        break;
       }
       if (contiguous && target == cellStart && move.count - index >= perCell) {
         int64_t end = move.count - (move.count - index) % perCell;
