@@ -8,3 +8,15 @@ target_link_libraries(hpf PRIVATE HPFJit
   $<LINK_LIBRARY:WHOLE_ARCHIVE,${mlir_c_api}>)
 target_include_directories(hpf SYSTEM INTERFACE ${MLIR_INCLUDE_DIRS})
 target_link_options(hpf PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  string(CONCAT symbol _ZN4mlir6detail22FallbackTypeIDResolver
+    22registerImplicitTypeIDEN4llvm9StringRefE)
+  target_sources(hpf PRIVATE TraitNames.cpp)
+  set_source_files_properties(TraitNames.cpp PROPERTIES
+    COMPILE_DEFINITIONS HPF_REGISTER_NAME="${symbol}"
+    SKIP_PRECOMPILE_HEADERS ON)
+  target_link_options(hpf PRIVATE LINKER:--wrap=${symbol})
+  # An older gfortran links hosts with its own libgcc_s, which lacks bfloat16.
+  target_link_libraries(hpf PRIVATE gcc)
+endif()

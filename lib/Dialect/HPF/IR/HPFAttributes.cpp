@@ -86,7 +86,7 @@ SmallVector<TemplateAxis>
 DistributionAttr::getAxes(ArrayRef<int64_t> shape) const {
   SmallVector<TemplateAxis> axes;
   const int64_t *nextInGrid = getGrid().begin();
-  for (auto [position, extent, format, blockSize] :
+  for (const auto &[position, extent, format, blockSize] :
        llvm::enumerate(shape, getFormats(), getBlockSizes())) {
     int64_t processors = 1;
     if (format != Format::Undistributed)
