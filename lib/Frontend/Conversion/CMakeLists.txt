@@ -22,7 +22,7 @@ add_library(HPFFromHLFIR STATIC
   Kernels/Kernel.cpp
   Kernels/Reductions.cpp
   Kernels/Scalars.cpp
-  Kernels/Statement.cpp
+  Kernels/StatementBuilder.cpp
   Kernels/Thunks.cpp
   Kernels/Views.cpp)
 target_link_libraries(HPFFromHLFIR PUBLIC HPFUsesFIR HPFTransforms)

@@ -58,7 +58,7 @@ void Translator::assignArray(const View &target, Value source,
       (isa<hlfir::MatmulOp>(op) || getShiftDimension(op)))
     return emitIntrinsic(op, target);
 
-  Statement assignment(builder, temporaries);
+  StatementBuilder assignment(builder, temporaries);
   for (Value count : getCounts(target))
     assignment.addAxis(count);
   llvm::SaveAndRestore inBody(
@@ -276,8 +276,8 @@ bool Translator::tryStatement(function_ref<void()> emit) {
                                           builder.number(0)));
   auto guard = scf::IfOp::create(builder, runs, /*withElseRegion=*/false);
   Block &block = *guard.thenBlock();
-  Statement elementwise(IndexBuilder(builder.getLoc(), guard.thenYield()),
-                        temporaries);
+  StatementBuilder elementwise(
+      IndexBuilder(builder.getLoc(), guard.thenYield()), temporaries);
   {
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPoint(guard.thenYield());

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Statement.h"
+#include "StatementBuilder.h"
 
 #include "hpf/Dialect/HPF/IR/StatementOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -19,7 +19,7 @@ using namespace hpf::fortran;
 using Predicate = arith::CmpIPredicate;
 
 /// Iterations of one axis.
-struct Statement::Range {
+struct StatementBuilder::Range {
   Value begin;
   Value end;
 };
@@ -29,8 +29,9 @@ static Value countBetween(IndexBuilder &builder, Value begin, Value end) {
 }
 
 /// Keeps the iterations in which the triplets are in bounds.
-void Statement::intersect(MutableArrayRef<Range> ranges, const Access &section,
-                          ArrayRef<Value> extents) {
+void StatementBuilder::intersect(MutableArrayRef<Range> ranges,
+                                 const Access &section,
+                                 ArrayRef<Value> extents) {
   ArrayRef<int64_t> axes = section.axes;
   Value zero = outer.number(0);
   for (auto [subscript, extent] : llvm::zip(section.subscripts, extents)) {
@@ -54,7 +55,7 @@ void Statement::intersect(MutableArrayRef<Range> ranges, const Access &section,
 }
 
 /// Leaves the statement only these iterations. `target` may be null.
-void Statement::narrow(ArrayRef<Range> ranges, Access *target) {
+void StatementBuilder::narrow(ArrayRef<Range> ranges, Access *target) {
   origins.clear();
   for (auto [count, range] : llvm::zip(counts, ranges)) {
     origins.push_back(range.begin);
@@ -81,7 +82,7 @@ void Statement::narrow(ArrayRef<Range> ranges, Access *target) {
       narrowSection(*read.section);
 }
 
-void Statement::refuseIfSelected(ArrayRef<Range> ranges) {
+void StatementBuilder::refuseIfSelected(ArrayRef<Range> ranges) {
   llvm::SaveAndRestore keepBuilder(outer);
   llvm::SaveAndRestore keepReads(reads);
   llvm::SaveAndRestore keepCounts(counts);
@@ -108,7 +109,8 @@ void Statement::refuseIfSelected(ArrayRef<Range> ranges) {
 }
 
 /// One loop takes all slabs, so that the mask is compiled once for them.
-void Statement::refuseBetween(ArrayRef<Range> outside, ArrayRef<Range> inside) {
+void StatementBuilder::refuseBetween(ArrayRef<Range> outside,
+                                     ArrayRef<Range> inside) {
   Value isWhole;
   for (auto [wide, tight] : llvm::zip(outside, inside))
     isWhole = outer.both(
@@ -138,7 +140,7 @@ void Statement::refuseBetween(ArrayRef<Range> outside, ArrayRef<Range> inside) {
   refuseIfSelected(slab);
 }
 
-void Statement::clipSections(const Element &element, Access &target) {
+void StatementBuilder::clipSections(const Element &element, Access &target) {
   SmallVector<Range> evaluable;
   for (Value count : ArrayRef(counts).take_front(numClippedAxes))
     evaluable.push_back({outer.number(0), count});

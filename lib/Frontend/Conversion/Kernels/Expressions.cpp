@@ -22,7 +22,7 @@ void Translator::beforeStatement(function_ref<void()> emit) {
   if (!statement)
     return emit();
   llvm::SaveAndRestore outside(builder, statement->outer);
-  llvm::SaveAndRestore<Statement *> none(statement, nullptr);
+  llvm::SaveAndRestore<StatementBuilder *> none(statement, nullptr);
   emit();
 }
 

@@ -115,7 +115,7 @@ Value Translator::evaluateTerm(const ReductionCall &call, Positions positions) {
 
 Translator::Computed Translator::emitReduction(const ReductionCall &call) {
   Values extents = getExtents(call.op->getOperand(0));
-  Statement reduction(builder, temporaries);
+  StatementBuilder reduction(builder, temporaries);
   for (Value extent : extents)
     reduction.addAxis(extent);
   Value term;

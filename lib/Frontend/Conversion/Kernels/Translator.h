@@ -14,7 +14,7 @@
 
 #include "Intrinsics.h"
 #include "Kernel.h"
-#include "Statement.h"
+#include "StatementBuilder.h"
 
 namespace hpf::fortran {
 
@@ -185,7 +185,7 @@ private:
   llvm::DenseMap<Storage *, Value> variables;
 
   /// Null unless the builder is in its body.
-  Statement *statement = nullptr;
+  StatementBuilder *statement = nullptr;
   /// Whether the builder is in loops that stand for one statement.
   bool isInElementLoops = false;
   /// The replicated array that the statement writes.

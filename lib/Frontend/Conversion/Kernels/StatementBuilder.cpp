@@ -1,6 +1,6 @@
-//===- Statement.cpp - Building one elementwise statement -----------------===//
+//===- StatementBuilder.cpp - One elementwise statement -------------------===//
 
-#include "Statement.h"
+#include "StatementBuilder.h"
 
 #include "hpf/Analysis/LinearExpr.h"
 #include "hpf/Analysis/Speculation.h"
@@ -26,17 +26,17 @@ Value IndexBuilder::simplify(Value index) {
   return toIndex(LinearExpr::of(index).emit(*this, getLoc()));
 }
 
-Value Statement::addAxis(Value count) {
+Value StatementBuilder::addAxis(Value count) {
   counts.push_back(count);
   return iterations.emplace_back(
       body.addArgument(outer.getIndexType(), outer.getLoc()));
 }
 
-SmallVector<int64_t> Statement::getAllAxes() const {
+SmallVector<int64_t> StatementBuilder::getAllAxes() const {
   return llvm::to_vector(llvm::seq(std::ssize(counts)));
 }
 
-Access Statement::createTemporary(Type type, ArrayRef<int64_t> axes) {
+Access StatementBuilder::createTemporary(Type type, ArrayRef<int64_t> axes) {
   auto extents =
       llvm::map_to_vector(axes, [&](int64_t axis) { return counts[axis]; });
   temporaries.push_back(createInBlocks(outer, outer.getLoc(), extents, type));
@@ -50,14 +50,14 @@ Access Statement::createTemporary(Type type, ArrayRef<int64_t> axes) {
 // Subscripts
 //===----------------------------------------------------------------------===//
 
-bool Statement::isInBody(Value value) {
+bool StatementBuilder::isInBody(Value value) {
   Block *block = value.getParentBlock();
   while (block && block != &body && block->getParentOp())
     block = block->getParentOp()->getBlock();
   return block == &body;
 }
 
-Value Statement::hoist(Value value) {
+Value StatementBuilder::hoist(Value value) {
   if (!isInBody(value))
     return value;
   if (auto known = hoisted.find(value); known != hoisted.end())
@@ -78,7 +78,8 @@ Value Statement::hoist(Value value) {
   return hoisted[value] = operands.lookupOrNull(value);
 }
 
-std::optional<Statement::Linear> Statement::linearize(Value value) {
+std::optional<StatementBuilder::Linear>
+StatementBuilder::linearize(Value value) {
   if (Value invariant = hoist(value))
     return Linear{std::nullopt, outer.number(0), outer.toIndex(invariant)};
   if (isIteration(value))
@@ -111,7 +112,7 @@ std::optional<Statement::Linear> Statement::linearize(Value value) {
   return result;
 }
 
-std::optional<Access> Statement::select(const Element &element) {
+std::optional<Access> StatementBuilder::select(const Element &element) {
   SmallVector<MixedSubscript> subscripts;
   SmallVector<int64_t> axes;
   for (auto [index, stated] : llvm::zip(element.indices, element.uppers)) {
@@ -134,7 +135,7 @@ std::optional<Access> Statement::select(const Element &element) {
   return Access(element.array, subscripts, axes);
 }
 
-Value Statement::read(const Element &element) {
+Value StatementBuilder::read(const Element &element) {
   std::optional<Access> section = select(element);
   if (!section && llvm::any_of(element.indices, [&](Value index) {
         return isInBody(index) && index.getParentBlock() != &body;
@@ -147,7 +148,7 @@ Value Statement::read(const Element &element) {
   return value;
 }
 
-bool Statement::hasPartialSection() const {
+bool StatementBuilder::hasPartialSection() const {
   return llvm::any_of(reads, [&](const Read &read) {
     return !read.section || read.section->axes.size() != counts.size();
   });
@@ -157,7 +158,7 @@ bool Statement::hasPartialSection() const {
 // Masks
 //===----------------------------------------------------------------------===//
 
-void Statement::guardNewOps() {
+void StatementBuilder::guardNewOps() {
   auto begin =
       lastUnguarded ? std::next(lastUnguarded->getIterator()) : body.begin();
   for (Operation &op :
@@ -195,7 +196,7 @@ static Value getGuarded(Value value, Block &body) {
                 : value;
 }
 
-void Statement::restrict(Value condition) {
+void StatementBuilder::restrict(Value condition) {
   guardNewOps();
   IndexBuilder builder(outer.getLoc(), &body, body.end());
   mask = builder.both(mask, getGuarded(condition, body));
@@ -206,7 +207,7 @@ void Statement::restrict(Value condition) {
 // Regions
 //===----------------------------------------------------------------------===//
 
-DenseSet<Value> Statement::findNeeded(Value value, Value where) {
+DenseSet<Value> StatementBuilder::findNeeded(Value value, Value where) {
   DenseSet<Value> needed = {value};
   if (where)
     needed.insert(where);
@@ -218,8 +219,8 @@ DenseSet<Value> Statement::findNeeded(Value value, Value where) {
   return needed;
 }
 
-SmallVector<const Statement::Read *> Statement::findInputs(Value value,
-                                                           Value where) {
+SmallVector<const StatementBuilder::Read *>
+StatementBuilder::findInputs(Value value, Value where) {
   DenseSet<Value> needed = findNeeded(value, where);
   SmallVector<const Read *> inputs;
   for (const Read &read : reads)
@@ -235,9 +236,9 @@ static Access alignWith(const Access &home, Access access) {
   return access;
 }
 
-void Statement::fillRegion(ElementwiseOpInterface op, const Access &home,
-                           ArrayRef<const Read *> inputs, Value value,
-                           Value where) {
+void StatementBuilder::fillRegion(ElementwiseOpInterface op, const Access &home,
+                                  ArrayRef<const Read *> inputs, Value value,
+                                  Value where) {
   IndexBuilder builder(outer.getLoc(), &op.getBlock(), op.getBlock().end());
   IRMapping mapping;
   for (auto [axis, iteration] : llvm::zip(home.axes, op.getIterations()))
@@ -256,7 +257,8 @@ void Statement::fillRegion(ElementwiseOpInterface op, const Access &home,
                    where ? mapping.lookupOrDefault(where) : where);
 }
 
-void Statement::emitForall(const Access &target, Value value, Value where) {
+void StatementBuilder::emitForall(const Access &target, Value value,
+                                  Value where) {
   SmallVector<const Read *> inputs = findInputs(value, where);
   auto sections = llvm::map_to_vector<0>(inputs, [&](const Read *read) {
     return alignWith(target, *read->section);
@@ -285,7 +287,7 @@ void Statement::emitForall(const Access &target, Value value, Value where) {
 //===----------------------------------------------------------------------===//
 
 /// The operands of an indirect read or write.
-struct Statement::Indirection {
+struct StatementBuilder::Indirection {
   SubscriptsAttr subscripts;
   SmallVector<Value> operands;
   SmallVector<Value> indices;
@@ -294,8 +296,8 @@ struct Statement::Indirection {
   SmallVector<Value> origins;
 };
 
-Statement::Indirection Statement::resolve(const Element &element, Value where,
-                                          Creator create) {
+StatementBuilder::Indirection
+StatementBuilder::resolve(const Element &element, Value where, Creator create) {
   Indirection result;
   SmallVector<MixedSubscript> subscripts;
   for (auto [index, extent] : llvm::zip(element.indices, element.extents)) {
@@ -318,7 +320,7 @@ Statement::Indirection Statement::resolve(const Element &element, Value where,
   return result;
 }
 
-void Statement::fetchIrregularReads(Creator create) {
+void StatementBuilder::fetchIrregularReads(Creator create) {
   for (Read &read : reads) {
     if (read.section)
       continue;
@@ -340,8 +342,8 @@ void Statement::fetchIrregularReads(Creator create) {
 // Statements
 //===----------------------------------------------------------------------===//
 
-LogicalResult Statement::assign(const Element &target, Value value,
-                                function_ref<Value(Type)> createLike) {
+LogicalResult StatementBuilder::assign(const Element &target, Value value,
+                                       function_ref<Value(Type)> createLike) {
   std::optional<Access> home = select(target);
   if (home ? home->axes.size() != counts.size() : mask != nullptr)
     return failure();
@@ -376,8 +378,8 @@ LogicalResult Statement::assign(const Element &target, Value value,
   return success();
 }
 
-ValueRange Statement::reduce(Reduction reduction, Value value,
-                             const Access *target) {
+ValueRange StatementBuilder::reduce(Reduction reduction, Value value,
+                                    const Access *target) {
   guardNewOps();
   lastUnguarded = body.empty() ? nullptr : &body.back();
   value = getGuarded(value, body);

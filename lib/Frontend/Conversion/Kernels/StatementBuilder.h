@@ -1,4 +1,4 @@
-//===- Statement.h - Building one elementwise statement ---------*- C++ -*-===//
+//===- StatementBuilder.h - One elementwise statement -----------*- C++ -*-===//
 //
 // The caller computes one element in a block of its own, in terms of the
 // iterations along some axes. Elements of arrays whose subscripts are linear in
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENT_H
-#define HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENT_H
+#ifndef HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENTBUILDER_H
+#define HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENTBUILDER_H
 
 #include "IndexBuilder.h"
 #include "hpf/Dialect/HPF/IR/ComputeOps.h"
@@ -27,12 +27,12 @@ struct Element {
 };
 
 /// Its `Access`es follow axes by their number.
-class Statement {
+class StatementBuilder {
 public:
   /// Emits at the insertion point of `builder`. The caller frees what it adds
   /// to `temporaries`.
-  Statement(const IndexBuilder &builder,
-            llvm::SmallVectorImpl<mlir::Value> &temporaries)
+  StatementBuilder(const IndexBuilder &builder,
+                   llvm::SmallVectorImpl<mlir::Value> &temporaries)
       : outer(builder), holder(mlir::ModuleOp::create(builder.getLoc())),
         body(*holder->getBody()), temporaries(temporaries) {}
 
@@ -144,4 +144,4 @@ private:
 
 } // namespace hpf::fortran
 
-#endif // HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENT_H
+#endif // HPF_LIB_FRONTEND_CONVERSION_KERNELS_STATEMENTBUILDER_H
