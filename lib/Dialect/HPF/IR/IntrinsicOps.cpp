@@ -112,7 +112,7 @@ static IntrinsicOperand makeSource(Op op, int64_t firstLoop = 0) {
 static void appendIndices(SmallVectorImpl<IntrinsicOperand> &sections,
                           ValueRange arrays, ArrayAttr subscripts,
                           ValueRange operands) {
-  for (auto [position, array, each] :
+  for (const auto &[position, array, each] :
        llvm::enumerate(arrays, subscripts.getAsRange<SubscriptsAttr>())) {
     // The last array takes all that are left, for the verifier to count.
     ValueRange own = position + 1 == arrays.size()
