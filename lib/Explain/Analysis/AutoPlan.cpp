@@ -114,7 +114,8 @@ AutoPlan::AutoPlan(const Statement &statement, const Machine &machine,
 
   tileElements = 1;
   targetBytes = elementBytes;
-  for (auto [index, axis, length] : llvm::enumerate(axes, tiles.lengths)) {
+  for (const auto &[index, axis, length] :
+       llvm::enumerate(axes, tiles.lengths)) {
     int64_t begin = axis.target.nextOwned(axis.coordinate, 0) / length * length;
     Range range = {begin, std::min(begin + length, axis.target.count)};
     tileElements *= axis.target.countOwned(axis.coordinate, range);

@@ -18,8 +18,10 @@ static std::optional<std::string> findSkeleton(StringRef statement) {
   int depth = 0;
   char quote = 0;
   for (char next : statement) {
-    if (quote || next == '"' || next == '\'')
-      quote = !quote ? next : static_cast<char>(next == quote ? 0 : quote);
+    if (quote)
+      quote = next == quote ? '\0' : quote;
+    else if (next == '"' || next == '\'')
+      quote = next;
     else if (next == ')' || next == ']')
       --depth;
     else if (depth == 0 && next != ' ')
