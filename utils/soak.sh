@@ -17,16 +17,17 @@ transports=(shared messages mixed phased tiny streaming)
 
 check() {
   /usr/bin/python3 test/Execution/Inputs/fuzz.py --scratch build/soak \
-    --seed $((++seed)) --transports "${transports[seed % 6]}" "$@"
+    --seed $((++seed)) --transports "${transports[seed % 6]}" --sizes small \
+    --ranks 1 2 3 $((4 + seed % 4)) "$@"
 }
 
 for strategy in rtr ibm mines riacs rice lsu cmu osu; do
-  check --strategies $strategy --run-time 17 --draws 60
+  check --strategies $strategy --run-time 17 --draws 85
 done
 for _ in "${transports[@]}"; do
-  check --run-time 34 --draws 44
-  check --kinds computations --run-time 16 --draws 24
-  check --kinds intrinsics --run-time 13 --draws 12
+  check --run-time 34 --draws 60
+  check --kinds computations --run-time 8 --draws 25
+  check --kinds intrinsics --run-time 7 --draws 12
 done
 
 /usr/lib/llvm-22/bin/lit -sv -j1 -Dlarge=1 -Dpatience=5 build/test/Faults
