@@ -35,7 +35,7 @@ require() {
 install_requirements() {
   require g++ 16 "GCC 16"
   require cmake 4.4 "CMake 4.4"
-  install_packages ccache gfortran ninja-build \
+  install_packages ccache gfortran make ninja-build \
     clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools \
     libmlir-22-dev mlir-22-tools flang-22 libflang-22-dev \
     libopenmpi-dev openmpi-bin libscalapack-openmpi-dev libmpich-dev mpich \
